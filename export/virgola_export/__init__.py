@@ -1,0 +1,1 @@
+"""Training, scoring and ONNX export of Virgola's models."""

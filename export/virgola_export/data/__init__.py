@@ -1,0 +1,1 @@
+"""From corpus files to batches: reading, noise and labels. Nothing here needs torch."""

@@ -1,0 +1,88 @@
+"""Read M2, TSV and plain text corpora, gzipped or not."""
+
+import gzip
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from virgola.errors import InputError
+from virgola.text.characters import plain
+from virgola_export.data.detokenise import detokenise
+
+# Non-words reach the model already mended by the spelling check, so it trains on them mended.
+_SPELLING_TYPES = {"R:SPELL", "R:CLC_S", "R:CLC_SA"}
+NOT_CORRECTED = {"noop", "UNK", "Um"}
+
+
+class Pair(NamedTuple):
+    source: str
+    target: str
+
+
+class M2Edit(NamedTuple):
+    start: int
+    end: int
+    correction: str
+    type: str
+
+
+@dataclass(frozen=True)
+class M2Sentence:
+    tokens: list[str]
+    annotations: list[list[M2Edit]]
+    """One list of edits for each annotator."""
+
+
+def corpus_format(path: Path) -> str:
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if suffix not in (".m2", ".tsv", ".txt"):
+        raise InputError(f"{path}: a corpus must be .m2, .tsv or .txt, gzipped or not")
+    return suffix[1:]
+
+
+def read_lines(path: Path) -> list[str]:
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    with opener(path, "rt", encoding="utf-8-sig") as file:
+        return [line.rstrip("\n") for line in file]
+
+
+def read_m2(path: Path) -> list[M2Sentence]:
+    sentences = []
+    for block in read_paragraphs(path):
+        by_annotator: dict[str, list[M2Edit]] = {}
+        for line in block[1:]:
+            span, kind, correction, *_, annotator = line[2:].split("|||")
+            edits = by_annotator.setdefault(annotator, [])
+            if kind not in NOT_CORRECTED:
+                start, end = map(int, span.split())
+                edits.append(M2Edit(start, end, correction.replace("-NONE-", ""), kind))
+        sentences.append(M2Sentence(block[0][2:].split(), list(by_annotator.values()) or [[]]))
+    return sentences
+
+
+def read_paragraphs(path: Path) -> list[list[str]]:
+    """Runs of lines between blank lines. In clean text, these are adjacent sentences."""
+    return [list(lines) for filled, lines in groupby(read_lines(path), bool) if filled]
+
+
+def apply_m2(tokens: Sequence[str], edits: Iterable[M2Edit]) -> list[str]:
+    result: list[str] = []
+    done = 0
+    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
+        result += [*tokens[done : edit.start], *edit.correction.split()]
+        done = max(done, edit.end)
+    return [*result, *tokens[done:]]
+
+
+def read_pairs(path: Path) -> Iterator[Pair]:
+    """Each sentence of an M2 or TSV file with its first correction, as untokenised text."""
+    if corpus_format(path) == "tsv":
+        for line in filter(None, read_lines(path)):
+            yield Pair(*(" ".join(plain(cell).split()) for cell in line.split("\t")[:2]))
+        return
+    for sentence in read_m2(path):
+        tokens, edits = [plain(token) for token in sentence.tokens], sentence.annotations[0]
+        spelling = [edit for edit in edits if edit.type in _SPELLING_TYPES]
+        yield Pair(detokenise(apply_m2(tokens, spelling)), detokenise(apply_m2(tokens, edits)))

@@ -1,0 +1,109 @@
+"""Draw a stage's examples from its sources, and group them into batches."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from virgola.errors import InputError
+from virgola.inference.offsets import offset_label
+from virgola.inference.tokens import Vocabulary
+from virgola.text.characters import plain
+from virgola_export.data.corpora import Pair, corpus_format, read_pairs, read_paragraphs
+from virgola_export.data.labels import Steps, decoder_steps, position_offsets
+from virgola_export.data.noise import Noise
+from virgola_export.recipe import Recipe, Source, Stage
+
+_MAX_ERRORS = 4
+
+
+@dataclass(frozen=True)
+class Example:
+    source: tuple[int, ...]
+    target: tuple[int, ...]
+    labels: list[int]
+    steps: Steps
+
+
+def make_example(pair: Pair, vocabulary: Vocabulary) -> Example:
+    source, target = (vocabulary.encode(text).ids for text in pair)
+    labels = [offset_label(offset) for offset in position_offsets(source, target)]
+    return Example(source, target, labels, decoder_steps(source, target))
+
+
+class TrainingData:
+    """The corpora of a recipe. A stage's batches depend on the recipe and the files alone."""
+
+    def __init__(self, recipe: Recipe, folder: Path, vocabulary: Vocabulary) -> None:
+        self._recipe, self._folder, self._vocabulary = recipe, folder, vocabulary
+        self._pairs: dict[Path, list[Pair]] = {}
+        self._clean: dict[Path, list[tuple[str, str]]] = {}
+        sources = [source for stage in recipe.stages for source in stage.sources]
+        for path in sorted({path for source in sources for path in self._paths(source)}):
+            if corpus_format(path) == "txt":
+                paragraphs = ([*map(plain, lines)] for lines in read_paragraphs(path))
+                self._clean[path] = [
+                    pair for p in paragraphs for pair in zip(p, [*p[1:], ""], strict=True)
+                ]
+            else:
+                self._pairs[path] = list(read_pairs(path))
+        self._noise = Noise(
+            recipe.noise,
+            (pair for pairs in self._pairs.values() for pair in pairs),
+            (sentence for clean in self._clean.values() for sentence, _ in clean),
+        )
+
+    def _paths(self, source: Source) -> Iterator[Path]:
+        for pattern in source.files:
+            if not (paths := sorted(self._folder.glob(pattern))):
+                raise InputError(f"{self._folder} has no file that matches {pattern}")
+            yield from paths
+
+    def draw(self, source: Source, random: Random) -> Iterator[Pair]:
+        """Pairs without end, in a new order and with new noise on every pass over the files."""
+        pairs = [pair for path in self._paths(source) for pair in self._pairs.get(path, [])]
+        clean = [lines for path in self._paths(source) for lines in self._clean.get(path, [])]
+        if not pairs and not clean:
+            raise InputError(f"there is no sentence in {', '.join(source.files)}")
+        while True:
+            for i in random.sample(range(len(pairs) + len(clean)), len(pairs) + len(clean)):
+                if i >= len(pairs):
+                    wrong, right = self._from_clean(*clean[i - len(pairs)], source, random)
+                else:
+                    wrong, right = pairs[i]
+                    if wrong == right and random.random() >= source.unchanged:
+                        continue
+                for _ in range(_MAX_ERRORS):
+                    if random.random() < source.errors / _MAX_ERRORS:
+                        wrong = self._noise.corrupt(wrong, random)
+                yield Pair(wrong, right)
+
+    def _from_clean(self, sentence: str, following: str, source: Source, random: Random) -> Pair:
+        if random.random() < source.stand_ins:
+            sentence = self._noise.with_stand_ins(sentence, random)
+        if following and random.random() < source.splices:
+            return self._noise.splice(sentence, following)
+        return Pair(sentence, sentence)
+
+    def batches(self, stage: Stage) -> list[list[Example]]:
+        """Batches whose sources are all of one length, so that the encoder never sees padding."""
+        recipe = self._recipe
+        random = Random(f"{recipe.seed} {stage.name}")
+        by_length = defaultdict(list)
+        for source in stage.sources:
+            wanted = stage.tokens * source.share / sum(other.share for other in stage.sources)
+            pairs = self.draw(source, random)
+            while wanted > 0:
+                example = make_example(next(pairs), self._vocabulary)
+                length = len(example.source)
+                if length <= recipe.max_tokens and max(example.steps.jump) < recipe.model.copy_window:
+                    by_length[length].append(example)
+                    wanted -= length
+        batches = []
+        for length, examples in sorted(by_length.items()):
+            random.shuffle(examples)
+            count = min(max(round(len(examples) * length / recipe.batch_tokens), 1), len(examples))
+            batches += [examples[i::count] for i in range(count)]
+        random.shuffle(batches)
+        return batches

@@ -1,0 +1,1 @@
+"""POL-Pc in torch."""

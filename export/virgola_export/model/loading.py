@@ -1,0 +1,29 @@
+"""Build a model from its backbone, and save and load what was trained."""
+
+import json
+from pathlib import Path
+
+import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file
+
+from virgola.errors import ModelError
+from virgola.inference.weights import read_backbone
+from virgola_export.model.polpc import PolPc
+from virgola_export.recipe import Shape
+
+
+def backbone_file(backbone: str, name: str) -> Path:
+    """A file of a backbone, which is a folder or a name on the Hugging Face hub."""
+    return Path(backbone, name) if Path(backbone).is_dir() else Path(hf_hub_download(backbone, name))
+
+
+def build_model(shape: Shape, weights: Path | None = None) -> PolPc:
+    """The backbone with new heads, or with the trained `weights`."""
+    model = PolPc(json.loads(backbone_file(shape.backbone, "config.json").read_bytes()), shape)
+    backbone = read_backbone(backbone_file(shape.backbone, "model.safetensors"))
+    tensors = {name: torch.from_numpy(tensor) for name, tensor in backbone.items()}
+    tensors |= load_file(weights) if weights else model.trained()
+    if missing := model.load_state_dict(tensors, strict=False).missing_keys:
+        raise ModelError(f"{weights or shape.backbone} does not fit the recipe: no {missing[0]}")
+    return model

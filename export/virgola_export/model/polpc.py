@@ -1,0 +1,164 @@
+"""POL-Pc: the offset head, the P-copy decoder with its gate, and the joint loss.
+
+Equation numbers are those of Wu et al. (2022). Shapes use B for the batch, S for source tokens,
+T for decoder steps, D for the encoder's width and d for the decoder's.
+"""
+
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from virgola.inference.offsets import LABELS, MAX_OFFSET, OTHER
+from virgola_export.data.labels import GENERATE
+from virgola_export.model.encoder import Encoder, attend
+from virgola_export.recipe import Shape
+
+PADDING = -100
+_IMPOSSIBLE = -1e4
+_HEADS = 4
+_LONGEST_RUN = 7
+_NEAR = (-1, 0, 1, 2)
+"""The positions, from the cursor, whose states the generator can draw on."""
+
+
+class Batch(NamedTuple):
+    source: Tensor  # [B, S]
+    labels: Tensor  # [B, S]
+    previous: Tensor  # [B, T], as are the rest
+    cursor: Tensor
+    run: Tensor
+    jump: Tensor
+    target: Tensor
+
+
+def _at(rows: Tensor, positions: Tensor) -> Tensor:
+    """[B, S, n] rows at [B, T] positions, which are held inside the sentence."""
+    positions = positions.clamp(0, rows.shape[1] - 1)
+    return rows.gather(1, positions[..., None].expand(-1, -1, rows.shape[2]))
+
+
+class Attention(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(width)
+        self.query, self.key, self.value, self.merge = (nn.Linear(width, width) for _ in range(4))
+
+    def forward(self, x: Tensor, memory: Tensor | None, bias: Tensor) -> Tensor:
+        x = self.norm(x)
+        memory = x if memory is None else memory
+        return self.merge(attend(self.query(x), self.key(memory), self.value(memory), _HEADS, bias))
+
+
+class Decoder(nn.Module):
+    """One Transformer layer that walks along the source with a cursor."""
+
+    def __init__(self, encoder_width: int, width: int, window: int) -> None:
+        super().__init__()
+        self.window = window
+        self.previous = nn.Linear(encoder_width, width)
+        self.run = nn.Embedding(_LONGEST_RUN + 1, width)
+        self.own, self.cross = Attention(width), Attention(width)
+        self.slopes = nn.Parameter(torch.tensor([1.0, 0.5, 0.2, 0.05]).view(_HEADS, 1, 1))
+        self.feed = nn.Sequential(
+            nn.LayerNorm(width), nn.Linear(width, 3 * width), nn.GELU(), nn.Linear(3 * width, width)
+        )
+        self.norm = nn.LayerNorm(width)
+        self.gate = nn.Linear(width, 1)
+        self.jump = nn.Linear(width, window)
+        self.pointer = nn.Linear(width, width)
+        self.offset_weight = nn.Parameter(torch.tensor([0.3]))
+        self.blend = nn.Linear(width, len(_NEAR))
+        self.update = nn.Linear(width, encoder_width)
+        with torch.no_grad():  # Start as a model that copies, and generates what BERT would.
+            for layer in (self.gate, self.jump, self.pointer, self.blend, self.update):
+                layer.weight.zero_()
+                layer.bias.zero_()
+            self.run.weight.mul_(0.3)
+            self.gate.bias.fill_(2.5)
+            self.jump.bias.copy_(-2.5 * torch.arange(window).sqrt())
+            self.blend.bias[_NEAR.index(0)] = 1.0
+
+    def forward(
+        self,
+        states: Tensor,  # [B, S, D]
+        offsets: Tensor,  # [B, S, 9], log P_o
+        memory: Tensor,  # [B, S, 3d]
+        previous: Tensor,  # [B, T, D]
+        cursor: Tensor,  # [B, T]
+        run: Tensor,  # [B, T]
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """The gate's logit [B, T], log P_copy [B, T, window] and the generator's input [B, T, D]."""
+        before, here, after = memory.chunk(3, -1)
+        x = _at(before, cursor - 1) + _at(here, cursor) + _at(after, cursor + 1)
+        x = x + self.previous(previous * 5) + self.run(run.clamp(max=_LONGEST_RUN))
+
+        step = torch.arange(cursor.shape[1], device=x.device)
+        position = torch.arange(states.shape[1], device=x.device)
+        age = (step[:, None] - step).to(x.dtype)  # [T, T]
+        ahead = position - cursor[..., None]  # [B, T, S]
+        x = x + self.own(x, None, torch.where(age < 0, _IMPOSSIBLE, -age * self.slopes))
+        x = x + self.cross(x, here, -ahead.abs()[:, None].to(x.dtype) * self.slopes)
+        x = self.norm(x + self.feed(x))
+
+        # P-copy. Equation 7 gives P_o(o_i = t - i); its logarithm is one term of the copy score.
+        needed = step[:, None] + 1 - position  # [T, S]
+        label = torch.where(needed.abs() <= MAX_OFFSET, needed + MAX_OFFSET, OTHER)
+        by_offset = offsets.transpose(1, 2).gather(1, label.expand(x.shape[0], -1, -1))
+        by_attention = self.pointer(x) @ here.transpose(1, 2) * here.shape[2] ** -0.5
+        reach = cursor[..., None] + torch.arange(self.window, device=x.device)  # [B, T, window]
+        last = states.shape[1] - 1
+        scores = (by_attention + self.offset_weight * by_offset).gather(2, reach.clamp(max=last))
+        copy = torch.where(reach > last, _IMPOSSIBLE, scores + self.jump(x)).log_softmax(-1)
+
+        near = (ahead[..., None] == torch.tensor(_NEAR, device=x.device)).to(x.dtype)
+        blend = (near * self.blend(x)[:, :, None]).sum(-1)  # [B, T, S]
+        return self.gate(x)[..., 0], copy, blend @ states + self.update(x)
+
+
+class PolPc(nn.Module):
+    def __init__(self, config: dict[str, Any], shape: Shape) -> None:
+        super().__init__()
+        self.encoder = Encoder(config, shape.lora_rank, shape.lora_layers)
+        for name, parameter in self.encoder.named_parameters():
+            parameter.requires_grad = "lora" in name
+        width = self.encoder.width
+        self.dropout = nn.Dropout(0.1)
+        self.offsets = nn.Linear(width, len(LABELS))
+        self.memory = nn.Linear(width, 3 * shape.decoder_width)
+        self.decoder = Decoder(width, shape.decoder_width, shape.copy_window)
+
+    def trained(self) -> dict[str, nn.Parameter]:
+        return {name: p for name, p in self.named_parameters() if p.requires_grad}
+
+    def encode(self, source: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """States, log P_o (equation 4), and the states as the decoder reads them."""
+        states = self.encoder(source)
+        dropped = self.dropout(states)
+        return states, self.offsets(dropped).log_softmax(-1), self.memory(dropped)
+
+    def generate(self, query: Tensor, at_cursor: Tensor) -> Tensor:
+        """log P_gen (equation 6), [n, vocabulary]. The token at the cursor is P-copy's to write."""
+        logits = self.encoder.vocabulary_logits(query)
+        return logits.scatter(1, at_cursor[:, None], _IMPOSSIBLE).log_softmax(-1)
+
+    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Loss_gen and Loss_off (equations 13 and 5), each summed over the batch.
+
+        In the mix of equation 12 a step either copies or generates, as the alignment says. The
+        vocabulary is then needed only at the few steps that generate.
+        """
+        states, offsets, memory = self.encode(batch.source)
+        previous = self.encoder.word(batch.previous)
+        gate, copy, query = self.decoder(states, offsets, memory, previous, batch.cursor, batch.run)
+        copies, generates = batch.jump >= 0, batch.jump == GENERATE
+        generated = self.generate(query[generates], batch.source.gather(1, batch.cursor)[generates])
+        generation = (
+            F.nll_loss(copy[copies].float(), batch.jump[copies], reduction="sum")
+            + F.nll_loss(generated.float(), batch.target[generates], reduction="sum")
+            - F.logsigmoid(gate[copies].float()).sum()
+            - F.logsigmoid(-gate[generates].float()).sum()
+        )
+        offset = F.nll_loss(offsets.flatten(0, 1).float(), batch.labels.flatten(), reduction="sum")
+        return generation, offset

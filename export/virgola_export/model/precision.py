@@ -1,0 +1,109 @@
+"""Run the frozen matrix products in whichever of fp32, bf16 and int8 this CPU does fastest."""
+
+import time
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from virgola_export.model.encoder import Projection
+
+Product = Callable[[Tensor], Tensor]
+PRECISIONS = ("fp32", "bf16", "int8")
+
+
+def _int8_product(weight: Tensor, peaks: Tensor) -> Product:
+    """`x @ weight.T` for inputs whose channels reach about `peaks`.
+
+    A few channels are far larger than the rest, so part of their size moves into the weights
+    (SmoothQuant), and each row is scaled on its own. Weights keep 7 bits: with 8, the sums
+    overflow on processors without VNNI.
+    """
+    smoothing = (peaks.clamp(min=peaks.max() * 1e-3) / weight.abs().amax(0).clamp(min=1e-5)).sqrt()
+    weight = (weight * smoothing).contiguous()
+    scales = weight.abs().amax(1).clamp(min=1e-12) / 63
+    with warnings.catch_warnings(action="ignore"):  # Deprecated, but alone in being fast on AVX2.
+        zeros = torch.zeros(len(weight), dtype=torch.long)
+        quantised = torch.quantize_per_channel(weight, scales, zeros, 0, torch.qint8)
+    packed = torch.ops.quantized.linear_prepack(quantised, None)
+    inverse = 1 / smoothing
+
+    def product(x: Tensor) -> Tensor:
+        x = x * inverse
+        size = torch.maximum(x.amax(-1, keepdim=True), -x.amin(-1, keepdim=True)).clamp(min=1e-20)
+        return torch.ops.quantized.linear_dynamic(x.div_(size), packed, False).mul_(size)
+
+    return product
+
+
+def _product(precision: str, weight: Tensor, peaks: Tensor) -> Product:
+    if precision == "int8":
+        return _int8_product(weight, peaks)
+    matrix = weight.T.to(torch.bfloat16 if precision == "bf16" else torch.float32)
+    return lambda x: (x.to(matrix.dtype) @ matrix).float()
+
+
+def fastest_precision() -> str:
+    x, weight = torch.randn(256, 768), torch.randn(1536, 768)
+
+    def seconds(precision: str) -> float:
+        product, times = _product(precision, weight, x.abs().amax(0)), []
+        for _ in range(4):
+            start = time.process_time()
+            product(x)
+            times.append(time.process_time() - start)
+        return min(times)
+
+    return min(PRECISIONS, key=seconds)
+
+
+class _Frozen(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, forward: Product, backward: Product, bias: Tensor) -> Tensor:
+        ctx.product = backward
+        return forward(x).add_(bias)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None, None]:
+        return ctx.product(gradients[0]), None, None, None
+
+
+def channel_peaks(
+    model: nn.Module, run: Callable[[], object]
+) -> dict[Projection, tuple[Tensor, Tensor]]:
+    """For each projection, how large each channel of its input and its gradient gets in `run`."""
+    layers = [module for module in model.modules() if isinstance(module, Projection)]
+    peaks = {m: (torch.zeros(m.weight.shape[1]), torch.zeros(m.weight.shape[0])) for m in layers}
+
+    def record(peak: Tensor, values: Tensor) -> None:
+        sizes = values.detach().flatten(0, -2).abs()
+        sizes = sizes / sizes.amax(1, keepdim=True).clamp(min=1e-20)
+        peak.add_(sizes.square().mean(0).sqrt() + 0.2 * sizes.amax(0))
+
+    def watch(layer: Any, inputs: tuple[Tensor, ...], output: Tensor) -> None:
+        record(peaks[layer][0], inputs[0])
+        if output.requires_grad:
+            output.register_hook(lambda gradient: record(peaks[layer][1], gradient))
+
+    hooks = [layer.register_forward_hook(watch) for layer in layers]
+    run()
+    for hook in hooks:
+        hook.remove()
+    return peaks
+
+
+def use_precision(model: nn.Module, precision: str, backpropagate: Callable[[], object]) -> None:
+    """Switch the frozen products, both ways. `backpropagate` runs a typical batch."""
+    if precision == "fp32":
+        return
+    for layer, (inputs, gradients) in channel_peaks(model, backpropagate).items():
+        forward = _product(precision, layer.weight.data, inputs)
+        backward = _product(precision, layer.weight.data.T, gradients) if layer.rank else None
+        layer.product = _bind(forward, backward, layer.bias.data)
+    model.zero_grad()
+
+
+def _bind(forward: Product, backward: Product | None, bias: Tensor) -> Product:
+    return lambda x: _Frozen.apply(x, forward, backward, bias)

@@ -1,0 +1,77 @@
+"""A recipe file: the model's shape, its noise, and the stages that train it."""
+
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import cattrs
+
+from virgola.errors import InputError
+
+
+@dataclass(frozen=True)
+class Shape:
+    backbone: str
+    lora_rank: int = 16
+    lora_layers: int = 9
+    decoder_width: int = 256
+    copy_window: int = 8
+
+
+@dataclass(frozen=True)
+class NoiseRecipe:
+    weights: dict[str, float]
+    """How often each kind of noise is drawn, relative to the others."""
+    confusables: list[str] = field(default_factory=list)
+    """Sets of words that writers take for one another, each set a string split at `/`."""
+    function_words: str = ""
+    """Words that are dropped or doubled, and never replaced by a stand-in."""
+    conjunctions: str = ""
+    """A sentence that opens with one of these makes no splice when a comma joins it on."""
+
+
+@dataclass(frozen=True)
+class Source:
+    files: list[str]
+    """Patterns under the data folder. M2 and TSV files give pairs, text files clean sentences."""
+    share: float
+    """This source's part of the stage's tokens, relative to the other sources."""
+    errors: float = 0.0
+    """The mean number of errors added to a sentence, afresh each time that it is drawn."""
+    splices: float = 0.0
+    """The chance that a clean sentence is joined to the next by a comma."""
+    stand_ins: float = 0.0
+    """The chance that a sentence has words replaced by the stand-in for code."""
+    unchanged: float = 1.0
+    """The chance that a real pair which needs no correction is used."""
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    tokens: int
+    sources: list[Source]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    language: str
+    model: Shape
+    noise: NoiseRecipe
+    stages: list[Stage]
+    seed: int = 1
+    learning_rate: float = 8e-4
+    warmup_steps: int = 30
+    batch_tokens: int = 600
+    max_tokens: int = 72
+    offset_weight: float = 0.5
+
+
+def read_recipe(path: Path) -> Recipe:
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return cattrs.Converter(forbid_extra_keys=True).structure(table, Recipe)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: {error}") from error
+    except cattrs.BaseValidationError as error:
+        raise InputError(f"{path}: {'; '.join(cattrs.transform_error(error))}") from error

@@ -1,0 +1,156 @@
+"""The training loop, with checkpoints that a later run resumes from."""
+
+import ctypes
+import logging
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import torch
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
+from tqdm import tqdm
+
+from virgola.errors import InputError
+from virgola.inference.tokens import Vocabulary
+from virgola_export.data.examples import Example, TrainingData
+from virgola_export.model.loading import backbone_file, build_model
+from virgola_export.model.polpc import PADDING, Batch, PolPc
+from virgola_export.model.precision import fastest_precision, use_precision
+from virgola_export.recipe import Recipe
+
+CHECKPOINT = "checkpoint.safetensors"
+_SAVE_EVERY_SECONDS = 120
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Progress:
+    stage: int = 0
+    batch: int = 0
+    steps: int = 0
+    tokens: int = 0
+    core_seconds: int = 0
+
+
+def collate(examples: Sequence[Example], device: torch.device) -> Batch:
+    def padded(rows: Sequence[Sequence[int]], padding: int = 0) -> torch.Tensor:
+        width = max(map(len, rows))
+        return torch.tensor([[*r, *[padding] * (width - len(r))] for r in rows], device=device)
+
+    return Batch(
+        source=padded([e.source for e in examples]),
+        labels=padded([e.labels for e in examples]),
+        previous=padded([e.target[:-1] for e in examples]),
+        cursor=padded([e.steps.cursor for e in examples]),
+        run=padded([e.steps.run for e in examples]),
+        jump=padded([e.steps.jump for e in examples], PADDING),
+        target=padded([e.target[1:] for e in examples]),
+    )
+
+
+class Trainer:
+    def __init__(self, recipe: Recipe, model: PolPc, checkpoint: Path) -> None:
+        self.recipe, self.model, self.checkpoint = recipe, model, checkpoint
+        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.parameters = model.to(self.device).trained()
+        self.optimiser = torch.optim.AdamW(
+            self.parameters.values(), betas=(0.9, 0.98), weight_decay=0.01, fused=True
+        )
+        self.progress = Progress()
+
+    def backpropagate(self, examples: Sequence[Example]) -> float:
+        """Add the gradients of the joint loss (equation 14). Returns Loss_gen for each token."""
+        bf16 = self.device.type == "cuda" and torch.cuda.is_bf16_supported()
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=bf16):
+            generation, offset = self.model(collate(examples, self.device))
+        ((generation + self.recipe.offset_weight * offset) / self.recipe.batch_tokens).backward()
+        return float(generation.detach()) / sum(len(example.source) for example in examples)
+
+    def step(self, examples: Sequence[Example], total_tokens: int) -> float:
+        progress = self.progress
+        warmth = min((progress.steps + 1) / self.recipe.warmup_steps, 1)
+        rate = self.recipe.learning_rate * warmth * max(1 - progress.tokens / total_tokens, 0.01)
+        self.optimiser.param_groups[0]["lr"] = rate
+        loss = self.backpropagate(examples)
+        torch.nn.utils.clip_grad_norm_(self.parameters.values(), 1.0)
+        self.optimiser.step()
+        self.optimiser.zero_grad()
+        progress.steps += 1
+        progress.batch += 1
+        progress.tokens += sum(len(example.source) for example in examples)
+        return loss
+
+    def save(self) -> None:
+        tensors = {name: parameter.data for name, parameter in self.parameters.items()}
+        for name, parameter in self.parameters.items():
+            tensors |= {f"{name}/{k}": v for k, v in self.optimiser.state[parameter].items()}
+        partial = self.checkpoint.with_suffix(".partial")
+        save_file(tensors, partial, {k: str(v) for k, v in asdict(self.progress).items()})
+        partial.replace(self.checkpoint)
+
+    def resume(self) -> None:
+        for key, tensor in load_file(self.checkpoint, str(self.device)).items():
+            name, _, moment = key.partition("/")
+            if moment:
+                self.optimiser.state[self.parameters[name]][moment] = tensor.clone()
+            else:
+                self.parameters[name].data.copy_(tensor)
+        with safe_open(self.checkpoint, "pt") as file:
+            self.progress = Progress(**{k: int(v) for k, v in file.metadata().items()})
+
+
+def _keep_freed_memory() -> None:
+    """Stop glibc from handing each large tensor back to the system, and faulting it in again."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_MMAP_THRESHOLD, 1 << 25)
+        mallopt(_M_TRIM_THRESHOLD, 1 << 30)
+
+
+def train(recipe: Recipe, data: Path, run: Path, initial: Path | None = None) -> Progress:
+    """Train into the folder `run`, from its checkpoint if it has one."""
+    if not data.is_dir():
+        raise InputError(f"{data}: no such data folder")
+    _keep_freed_memory()
+    torch.manual_seed(recipe.seed)
+    run.mkdir(parents=True, exist_ok=True)
+    vocabulary = Vocabulary(backbone_file(recipe.model.backbone, "tokenizer.json"))
+    corpora = TrainingData(recipe, data, vocabulary)
+    trainer = Trainer(recipe, build_model(recipe.model, initial), run / CHECKPOINT)
+    if trainer.checkpoint.exists():
+        trainer.resume()
+    progress = trainer.progress
+    precision = fastest_precision() if trainer.device.type == "cpu" else "fp32"
+    log.info("training on %s in %s, from step %d", trainer.device, precision, progress.steps)
+
+    total = sum(stage.tokens for stage in recipe.stages)
+    began = time.process_time() - progress.core_seconds
+    saved, mean_loss, calibrated = time.monotonic(), 0.0, False
+    interval = 1 if sys.stderr.isatty() else 60
+    with tqdm(
+        total=total, initial=progress.tokens, unit="tok", unit_scale=True, mininterval=interval,
+        maxinterval=interval,
+    ) as bar:
+        for stage in recipe.stages[progress.stage :]:
+            bar.set_description(stage.name)
+            batches = corpora.batches(stage)
+            if not calibrated:
+                sample = batches[:3]
+                use_precision(trainer.model, precision, lambda s=sample: [*map(trainer.backpropagate, s)])
+                calibrated = True
+            for batch in batches[progress.batch :]:
+                loss = trainer.step(batch, total)
+                mean_loss += (loss - mean_loss) * (0.03 if mean_loss else 1)
+                progress.core_seconds = round(time.process_time() - began)
+                bar.set_postfix(loss=mean_loss, core_min=progress.core_seconds // 60, refresh=False)
+                bar.update(min(progress.tokens, total) - bar.n)
+                if time.monotonic() - saved > _SAVE_EVERY_SECONDS:
+                    trainer.save()
+                    saved = time.monotonic()
+            progress.stage, progress.batch = progress.stage + 1, 0
+            trainer.save()
+    return progress

@@ -1,0 +1,154 @@
+"""Put weights into the packaged graphs: merge LoRA, and quantise for the CPU.
+
+A packaged graph holds no weights. In place of each it has an external tensor whose location is
+the weight's name, with `TRANSPOSED` as its doc string if the graph wants the transpose.
+"""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import helper
+
+from virgola.inference.weights import LORA_SCALE, Floats
+
+TRANSPOSED = "transposed"
+PEAKS = ".input_peaks"
+"""After a weight's name: how large each channel of its input gets."""
+UNADAPTED = "masked.onnx"
+"""The graph that keeps the backbone as it was pretrained."""
+
+_DATA = "tensors.bin"
+_ALIGNMENT = 65536
+"""ONNX Runtime maps a tensor into memory, and shares it, only if it starts on such a boundary."""
+_QUANTISED_FROM = 500_000
+_WEIGHT_LEVELS = 63
+"""7 bits. With 8, pairs of products overflow on processors without VNNI."""
+
+
+class _TensorFile:
+    """One file for the tensors of all graphs, with each distinct tensor in it once."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._offsets: dict[bytes, int] = {}
+
+    def add(self, name: str, array: NDArray[Any]) -> onnx.TensorProto:
+        if array.nbytes < _ALIGNMENT:
+            return onnx.numpy_helper.from_array(array, name)
+        array = np.ascontiguousarray(array)
+        key = hashlib.sha256(array.data).digest()
+        if key not in self._offsets:
+            self._file.write(bytes(-self._file.tell() % _ALIGNMENT))
+            self._offsets[key] = self._file.tell()
+            self._file.write(array.data)
+        kind = helper.np_dtype_to_tensor_dtype(array.dtype)
+        tensor = onnx.TensorProto(name=name, dims=array.shape, data_type=kind)
+        tensor.data_location = onnx.TensorProto.EXTERNAL
+        place = {"location": _DATA, "offset": self._offsets[key], "length": array.nbytes}
+        for field, value in place.items():
+            tensor.external_data.add(key=field, value=str(value))
+        return tensor
+
+
+def _rounded(matrix: Floats, axis: int, levels: int) -> tuple[NDArray[np.int8], Floats]:
+    scales = np.maximum(np.abs(matrix).max(axis, keepdims=True), 1e-12) / levels
+    return np.rint(matrix / scales).astype(np.int8), scales
+
+
+class _Assembler:
+    def __init__(
+        self, graph: onnx.GraphProto, weights: Mapping[str, Floats], adapted: bool, file: _TensorFile
+    ) -> None:
+        self._graph, self._weights, self._adapted, self._file = graph, weights, adapted, file
+        self._slots = {t.name: t for t in graph.initializer if t.external_data}
+        self._tensors = [t for t in graph.initializer if not t.external_data]
+        self._nodes: list[onnx.NodeProto] = []
+
+    def _weight(self, slot: str) -> Floats:
+        name = self._slots[slot].external_data[0].value
+        weight, layer = self._weights[name], name.removesuffix(".weight")
+        if self._adapted and f"{layer}.lora_a" in self._weights:
+            update = self._weights[f"{layer}.lora_b"] @ self._weights[f"{layer}.lora_a"]
+            weight = weight + np.float32(LORA_SCALE) * update
+        return weight.T if self._slots[slot].doc_string == TRANSPOSED else weight
+
+    def _constant(self, array: NDArray[Any]) -> str:
+        self._tensors.append(self._file.add(f"virgola_tensor_{len(self._tensors)}", array))
+        return self._tensors[-1].name
+
+    def _node(self, kind: str, *inputs: str, output: str = "", **attributes: Any) -> str:
+        output = output or f"virgola_value_{len(self._nodes)}"
+        self._nodes.append(helper.make_node(kind, inputs, [output], **attributes))
+        return output
+
+    def _products(self, nodes: list[onnx.NodeProto]) -> None:
+        """Int8 products of one input with several weights.
+
+        Each token is scaled on its own, so a sentence's result does not depend on its batch. The
+        few huge channels are first shrunk, and their weights grown to match (SmoothQuant).
+        """
+        x, weights = nodes[0].input[0], [self._weight(node.input[1]) for node in nodes]
+        peaks = self._weights.get(self._slots[nodes[0].input[1]].external_data[0].value + PEAKS)
+        if peaks is not None:
+            largest = np.max([np.abs(weight).max(1) for weight in weights], axis=0)
+            smoothing = np.sqrt(np.maximum(peaks, peaks.max() * 1e-3) / np.maximum(largest, 1e-5))
+            x = self._node("Mul", x, self._constant(1 / smoothing))
+            weights = [weight * smoothing[:, None] for weight in weights]
+        size = self._node("ReduceMax", self._node("Abs", x), self._constant(np.array([-1], np.int64)))
+        step, zero = (self._constant(a) for a in (np.array(1 / 127, "f"), np.array(128, np.uint8)))
+        rounded = self._node("QuantizeLinear", self._node("Div", x, size), step, zero)
+        for node, weight in zip(nodes, weights, strict=True):
+            matrix, scales = _rounded(weight, 0, _WEIGHT_LEVELS)
+            inputs = rounded, self._constant(matrix), step, self._constant(scales[0]), zero
+            product = self._node("MatMulIntegerToFloat", *inputs, domain="com.microsoft")
+            self._node("Mul", product, size, output=node.output[0])
+
+    def _lookup(self, node: onnx.NodeProto) -> None:
+        table, scales = _rounded(self._weight(node.input[0]), 1, 127)
+        rows = self._node("Gather", self._constant(table), node.input[1])
+        rows = self._node("Cast", rows, to=onnx.TensorProto.FLOAT)
+        sizes = self._node("Gather", self._constant(scales), node.input[1])
+        self._node("Mul", rows, sizes, output=node.output[0])
+
+    def _is_large(self, name: str) -> bool:
+        """Whether this is one of the backbone's big matrices. Our own small layers stay exact."""
+        slot = self._slots.get(name)
+        if slot is None or not slot.external_data[0].value.startswith("encoder."):
+            return False
+        return bool(np.prod(slot.dims) >= _QUANTISED_FROM)
+
+    def assemble(self, int8: bool) -> None:
+        products = defaultdict(list)
+        for node in self._graph.node:
+            if int8 and node.op_type == "MatMul" and self._is_large(node.input[1]):
+                products[node.input[0]].append(node)
+        for node in self._graph.node:
+            if int8 and node.op_type == "Gather" and self._is_large(node.input[0]):
+                self._lookup(node)
+            elif node.op_type != "MatMul" or node not in products[node.input[0]]:
+                self._nodes.append(node)
+            elif node is products[node.input[0]][0]:
+                self._products(products[node.input[0]])
+        used = {name for node in self._nodes for name in node.input}
+        self._tensors += [self._file.add(s, self._weight(s)) for s in self._slots if s in used]
+        graph = self._graph
+        graph.CopyFrom(
+            helper.make_graph(self._nodes, graph.name, graph.input, graph.output, self._tensors)
+        )
+
+
+def assemble(graphs: list[Path], weights: Mapping[str, Floats], int8: bool, folder: Path) -> None:
+    """Write runnable graphs of the same names into `folder`."""
+    with (folder / _DATA).open("wb") as data:
+        file = _TensorFile(data)
+        for path in graphs:
+            model = onnx.load(path, load_external_data=False)
+            _Assembler(model.graph, weights, path.name != UNADAPTED, file).assemble(int8)
+            model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+            (folder / path.name).write_bytes(model.SerializeToString())

@@ -1,0 +1,69 @@
+"""Fetch a backbone's files from the Hugging Face hub or a folder, and check their hashes."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from huggingface_hub import constants, hf_hub_download
+from huggingface_hub.utils.tqdm import disable_progress_bars
+
+from virgola.errors import ModelError
+from virgola.inference.manifest import Backbone, sha256
+from virgola.inference.progress import Report
+
+
+@contextmanager
+def _reporting(backbone: Backbone, report: Report) -> Iterator[None]:
+    """The hub client has no progress callback, so watch its partial files grow."""
+    blobs = Path(constants.HF_HUB_CACHE, "--".join(["models", *backbone.name.split("/")]), "blobs")
+    total = sum(file.size for file in backbone.files.values())
+    finished = threading.Event()
+
+    def watch() -> None:
+        while not finished.wait(0.25):
+            with suppress(FileNotFoundError):
+                if done := sum(path.stat().st_size for path in blobs.glob("*.incomplete")):
+                    report(f"Downloading {backbone.name} ({total // 10**6} MB)", min(done / total, 1))
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        watcher.join()
+
+
+def _download(backbone: Backbone, name: str, again: bool) -> Path:
+    disable_progress_bars()
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    try:
+        path = hf_hub_download(backbone.name, name, revision=backbone.revision, force_download=again)
+    except Exception as error:  # The client raises its HTTP library's errors as well as its own.
+        trouble = "is damaged and could not be downloaded again" if again else "could not be downloaded"
+        raise ModelError(
+            f"The model {backbone.name} {trouble} ({type(error).__name__}). Connect to the network "
+            f"and run `virgola download`, or copy its {' and '.join(backbone.files)} into a folder "
+            "and run `virgola download --from FOLDER`."
+        ) from error
+    return Path(path)
+
+
+def fetch_backbone(backbone: Backbone, folder: Path | None, report: Report) -> dict[str, Path]:
+    """The path of each of the backbone's files."""
+    paths = {}
+    with _reporting(backbone, report):
+        for name, expected in backbone.files.items():
+            path = folder / name if folder else _download(backbone, name, again=False)
+            intact = path.is_file() and sha256(path) == expected.sha256
+            if not intact and not folder:
+                intact = sha256(path := _download(backbone, name, again=True)) == expected.sha256
+            if not intact:
+                raise ModelError(
+                    f"{path} is missing, or is not the {name} of {backbone.name} at revision "
+                    f"{backbone.revision}. Fetch that file, and run `virgola download --from FOLDER`."
+                )
+            paths[name] = path
+    return paths

@@ -1,0 +1,145 @@
+"""Greedy decoding with P-copy, by drafting a copy of the rest and verifying it in one pass."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from virgola.inference.model import Model
+from virgola.inference.tokens import Tokens
+from virgola.inference.weights import Floats
+
+BATCH_TOKENS = 512
+_LONGEST_RUN = 6
+"""After this many generated tokens in a row, the decoder has to copy."""
+
+
+class Step(NamedTuple):
+    token: int
+    source: int | None
+    """The position that the token was copied from, or None if it was generated."""
+    probability: float
+    copy_rate: float
+    """The gate, alpha in equation 12."""
+    rivals: tuple[tuple[int, float], ...] = ()
+    """For a generated token, the runners-up with their probabilities."""
+
+
+class Change(NamedTuple):
+    """Source tokens `start` to `end` give way to the `generated` steps."""
+
+    start: int
+    end: int
+    generated: tuple[Step, ...]
+    confidence: float
+
+
+@dataclass
+class Correction:
+    tokens: Tokens
+    offsets: Floats
+    """[source, 9]: P_o for each source token."""
+    steps: list[Step] = field(default_factory=list)
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.steps) and self.steps[-1].source == len(self.tokens.ids) - 1
+
+    def changes(self) -> Iterator[Change]:
+        """Each departure from plain copying, with the joint probability of its steps."""
+        cursor, confidence = 1, 1.0
+        generated: list[Step] = []
+        for step in self.steps:
+            confidence *= step.probability
+            if step.source is None:
+                generated.append(step)
+                continue
+            if generated or step.source > cursor:
+                yield Change(cursor, step.source, tuple(generated), confidence)
+            cursor, confidence, generated = step.source + 1, 1.0, []
+
+    def draft(self, lookahead: int) -> list[tuple[int, int, int]]:
+        """(previous token, cursor, run) for the steps so far, then for copying what is left."""
+        ids = self.tokens.ids
+        rows = [(ids[0], 1, 0)]
+        for step in self.steps:
+            _, cursor, run = rows[-1]
+            moved = (cursor, run + 1) if step.source is None else (step.source + 1, 0)
+            rows.append((step.token, *moved))
+        rest = range(rows[-1][1] + 1, len(ids))
+        return rows + [(ids[cursor - 1], cursor, 0) for cursor in rest[:lookahead]]
+
+
+def _verify(
+    model: Model,
+    correction: Correction,
+    draft: list[tuple[int, int, int]],
+    outputs: Sequence[Floats],
+    edit_bias: float,
+) -> None:
+    """Take the most likely step along the draft, up to and including the first that leaves it."""
+    rates, copies, queries = outputs
+    ids = correction.tokens.ids
+    biased = copies * edit_bias
+    biased[:, 0] = copies[:, 0]
+    jumps = biased.argmax(1)
+    for t in range(len(correction.steps), len(draft)):
+        _, cursor, run = draft[t]
+        rate, jump = float(rates[t]), int(jumps[t])
+        step = Step(ids[cursor + jump], cursor + jump, rate * float(copies[t, jump]), rate)
+        to_beat = rate * float(biased[t, jump]) / edit_bias
+        if 1 - rate > to_beat and run < _LONGEST_RUN:
+            at_cursor = np.array([ids[cursor]], np.int64)
+            [chances], [tokens] = model.generator(query=queries[t : t + 1], at_cursor=at_cursor)
+            best, *rivals = zip(tokens.tolist(), (chances * (1 - rate)).tolist(), strict=True)
+            if best[1] > to_beat:
+                step = Step(best[0], None, best[1], rate, tuple(rivals))
+        correction.steps.append(step)
+        if step.source != cursor:
+            return
+
+
+def _decode_batch(
+    model: Model, sentences: list[Tokens], edit_bias: float, lookahead: int
+) -> list[Correction]:
+    states, offsets, memory = model.encoder(ids=np.array([s.ids for s in sentences], np.int64))
+    corrections = [Correction(s, np.exp(row)) for s, row in zip(sentences, offsets, strict=True)]
+    while active := [i for i, correction in enumerate(corrections) if not correction.finished]:
+        drafts = [corrections[i].draft(lookahead) for i in active]
+        length = max(map(len, drafts))
+        # Attention is causal, so padding at the end changes nothing before it.
+        rows = np.array([draft + draft[-1:] * (length - len(draft)) for draft in drafts], np.int64)
+        outputs = model.decoder(
+            states=states[active],
+            offsets=offsets[active],
+            memory=memory[active],
+            previous=rows[..., 0],
+            cursor=rows[..., 1],
+            run=rows[..., 2],
+        )
+        for i, draft, *output in zip(active, drafts, *outputs, strict=True):
+            _verify(model, corrections[i], draft, output, edit_bias)
+    return corrections
+
+
+def correct(
+    model: Model, sentences: Sequence[str], edit_bias: float = 1.0, lookahead: int = BATCH_TOKENS
+) -> list[Correction]:
+    """Decode sentences in batches of one length each, so that the encoder sees no padding.
+
+    A step other than copying the next token counts `edit_bias` times its probability. With a
+    `lookahead` of 0 nothing is drafted, which is plain greedy decoding.
+    """
+    encoded = [model.vocabulary.encode(sentence) for sentence in sentences]
+    by_length = defaultdict(list)
+    for i, tokens in enumerate(encoded):
+        by_length[len(tokens.ids)].append(i)
+    corrections: dict[int, Correction] = {}
+    for length, indices in by_length.items():
+        size = max(BATCH_TOKENS // length, 1)
+        for batch in (indices[i : i + size] for i in range(0, len(indices), size)):
+            decoded = _decode_batch(model, [encoded[i] for i in batch], edit_bias, lookahead)
+            corrections.update(zip(batch, decoded, strict=True))
+    return [corrections[i] for i in range(len(encoded))]

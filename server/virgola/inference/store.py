@@ -1,0 +1,102 @@
+"""The cache of models that are ready to run, filled on first use."""
+
+import hashlib
+import json
+import logging
+import os
+import shutil
+import zlib
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from virgola.errors import ModelError
+from virgola.inference.manifest import TRAINED, Manifest, sha256
+from virgola.inference.progress import Report, quietly
+
+TOKENIZER = "tokenizer.json"
+BACKBONE_WEIGHTS = "model.safetensors"
+
+_CHECKSUMS = "checksums.json"
+_LAYOUT = 1
+"""Raise this when `assemble` writes something different, so that caches are made again."""
+
+log = logging.getLogger(__name__)
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("VIRGOLA_CACHE_DIR") or user_cache_path("virgola", appauthor=False))
+
+
+def _checksums(folder: Path) -> dict[str, int]:
+    """CRC-32 rather than SHA-256: this runs at every start, and looks only for damage."""
+    sums = {}
+    for path in folder.iterdir():
+        if path.name != _CHECKSUMS:
+            sums[path.name] = 0
+            with path.open("rb") as file:
+                while block := file.read(1 << 20):
+                    sums[path.name] = zlib.crc32(block, sums[path.name])
+    return sums
+
+
+def _is_intact(folder: Path) -> bool:
+    try:
+        return bool(json.loads((folder / _CHECKSUMS).read_bytes()) == _checksums(folder))
+    except (OSError, ValueError):
+        return False
+
+
+def _build(
+    package: Path, manifest: Manifest, int8: bool, target: Path, source: Path | None, report: Report
+) -> None:
+    # Imported here because they are slow to import, and needed on first use alone.
+    from safetensors.numpy import load_file
+
+    from virgola.inference.assemble import assemble
+    from virgola.inference.backbone import fetch_backbone
+    from virgola.inference.weights import read_backbone
+
+    for name, expected in manifest.files.items():
+        if not (package / name).is_file() or sha256(package / name) != expected:
+            raise ModelError(f"{package / name} is missing or damaged. Install the model again.")
+    report(f"Fetching {manifest.backbone.name}", 0)
+    backbone = fetch_backbone(manifest.backbone, source, report)
+    report("Preparing the model for this machine", 1)
+    weights = read_backbone(backbone[BACKBONE_WEIGHTS])
+    if TRAINED in manifest.files:
+        weights |= {name: t.astype("f") for name, t in load_file(package / TRAINED).items()}
+    partial = target.with_suffix(".partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    partial.mkdir()
+    assemble([package / name for name in manifest.files if name != TRAINED], weights, int8, partial)
+    shutil.copyfile(backbone[TOKENIZER], partial / TOKENIZER)
+    (partial / _CHECKSUMS).write_text(json.dumps(_checksums(partial)))
+    shutil.rmtree(target, ignore_errors=True)
+    partial.rename(target)
+
+
+def prepared(package: Path, int8: bool, report: Report = quietly, source: Path | None = None) -> Path:
+    """The folder of runnable graphs for the model in `package`, made if missing or damaged.
+
+    The backbone comes from the folder `source` if one is given, and otherwise from the hub.
+    """
+    manifest = Manifest.read(package)
+    key = hashlib.sha256(f"{_LAYOUT}{manifest.to_json()}".encode()).hexdigest()[:16]
+    target = cache_folder() / "models" / f"{key}-{'int8' if int8 else 'fp32'}"
+    if _is_intact(target):
+        return target
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(target.with_suffix(".lock")):
+            if not _is_intact(target):
+                if target.exists():
+                    log.info("the cached model in %s is damaged, and is being made again", target)
+                _build(package, manifest, int8, target, source, report)
+    except OSError as error:
+        raise ModelError(
+            f"The model cannot be stored in {target.parent} ({error.strerror}). Make room there, or "
+            "set VIRGOLA_CACHE_DIR to another folder, and run `virgola download`."
+        ) from error
+    return target

@@ -1,0 +1,1 @@
+"""Spans, edits, findings and positions: the values that every other layer passes around."""
