@@ -14,7 +14,15 @@ from safetensors.numpy import save_file
 from torch import Tensor, nn
 
 from virgola.inference.assemble import PEAKS, TRANSPOSED, UNADAPTED
-from virgola.inference.manifest import FORMAT, MANIFEST, TRAINED, Backbone, Manifest, RemoteFile, sha256
+from virgola.inference.manifest import (
+    FORMAT,
+    MANIFEST,
+    TRAINED,
+    Backbone,
+    Manifest,
+    RemoteFile,
+    sha256,
+)
 from virgola.inference.store import BACKBONE_WEIGHTS, TOKENIZER
 from virgola.inference.tokens import Vocabulary
 from virgola.inference.weights import Floats, read_backbone
@@ -40,7 +48,13 @@ class EncoderGraph(_Graph):
 
 class DecoderGraph(_Graph):
     def forward(
-        self, states: Tensor, offsets: Tensor, memory: Tensor, previous: Tensor, cursor: Tensor, run: Tensor
+        self,
+        states: Tensor,
+        offsets: Tensor,
+        memory: Tensor,
+        previous: Tensor,
+        cursor: Tensor,
+        run: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor]:
         embedded = self.model.encoder.word(previous)
         gate, copy, query = self.model.decoder(states, offsets, memory, embedded, cursor, run)
@@ -85,7 +99,9 @@ def _strip(model: onnx.ModelProto, weights: Mapping[str, Floats], path: Path) ->
         value.ClearField("metadata_props")
     bare = helper.make_graph(nodes, path.stem, graph.input, graph.output, initializers)
     opsets = [helper.make_opsetid("", _OPSET)]
-    path.write_bytes(helper.make_model(bare, opset_imports=opsets, ir_version=10).SerializeToString())
+    path.write_bytes(
+        helper.make_model(bare, opset_imports=opsets, ir_version=10).SerializeToString()
+    )
 
 
 def _trace(graph: nn.Module, inputs: dict[str, tuple[Tensor, str]]) -> onnx.ModelProto:
@@ -96,7 +112,9 @@ def _trace(graph: nn.Module, inputs: dict[str, tuple[Tensor, str]]) -> onnx.Mode
             graph.eval(),
             tuple(example for example, _ in inputs.values()),
             input_names=list(inputs),
-            dynamic_shapes=[{i: sizes[a] for i, a in enumerate(axes)} for _, axes in inputs.values()],
+            dynamic_shapes=[
+                {i: sizes[a] for i, a in enumerate(axes)} for _, axes in inputs.values()
+            ],
             opset_version=_OPSET,
             dynamo=True,
             verbose=False,
@@ -115,7 +133,9 @@ def _masked_graph(backbone: str) -> onnx.ModelProto:
     graph = model.graph
     nodes = list(graph.node)
     head = next(i for i, node in enumerate(nodes) if node.name.startswith(("/lm_head/", "/cls/")))
-    nodes.insert(head, helper.make_node("Gather", [nodes[head].input[0], "positions"], ["at"], axis=1))
+    nodes.insert(
+        head, helper.make_node("Gather", [nodes[head].input[0], "positions"], ["at"], axis=1)
+    )
     nodes[head + 1].input[0] = "at"
     # A sentence is never padded and never has a second segment.
     constants = {"attention_mask": 1, "token_type_ids": 0}
@@ -123,9 +143,16 @@ def _masked_graph(backbone: str) -> onnx.ModelProto:
         value = numpy_helper.from_array(np.array([constants[name]], np.int64))
         nodes.insert(0, helper.make_node("ConstantOfShape", ["ids_shape"], [name], value=value))
     nodes.insert(0, helper.make_node("Shape", ["input_ids"], ["ids_shape"]))
-    inputs = [graph.input[0], helper.make_tensor_value_info("positions", onnx.TensorProto.INT64, ["n"])]
-    logits = helper.make_tensor_value_info("logits", onnx.TensorProto.FLOAT, ["batch", "n", "tokens"])
-    return helper.make_model(helper.make_graph(nodes, "masked", inputs, [logits], graph.initializer))
+    inputs = [
+        graph.input[0],
+        helper.make_tensor_value_info("positions", onnx.TensorProto.INT64, ["n"]),
+    ]
+    logits = helper.make_tensor_value_info(
+        "logits", onnx.TensorProto.FLOAT, ["batch", "n", "tokens"]
+    )
+    return helper.make_model(
+        helper.make_graph(nodes, "masked", inputs, [logits], graph.initializer)
+    )
 
 
 def _write_manifest(backbone: str, files: Sequence[str], folder: Path) -> None:
@@ -156,7 +183,9 @@ def export_weights(model: PolPc, backbone: str, sentences: Sequence[str], folder
         if isinstance(layer, Projection):
             tensors[f"{name}.weight{PEAKS}"] = peaks[layer][0] / len(batches)
     save_file({name: tensor.half().numpy() for name, tensor in tensors.items()}, folder / TRAINED)
-    _write_manifest(backbone, [TRAINED, *sorted(path.name for path in folder.glob("*.onnx"))], folder)
+    _write_manifest(
+        backbone, [TRAINED, *sorted(path.name for path in folder.glob("*.onnx"))], folder
+    )
 
 
 def export_graphs(model: PolPc, backbone: str, folder: Path) -> None:

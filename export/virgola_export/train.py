@@ -3,9 +3,11 @@
 import ctypes
 import logging
 import sys
+import threading
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import torch
@@ -54,43 +56,55 @@ def collate(examples: Sequence[Example], device: torch.device) -> Batch:
 
 
 class Trainer:
+    """Steps may run in several threads at once, each on weights that another may be updating."""
+
     def __init__(self, recipe: Recipe, model: PolPc, checkpoint: Path) -> None:
         self.recipe, self.model, self.checkpoint = recipe, model, checkpoint
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        self.parameters = model.to(self.device).trained()
+        self._trained = model.to(self.device).trained()
+        # These share the weights' memory but not their version counters, so that an update does
+        # not abort another thread's backward pass.
+        self.parameters = {name: parameter.data for name, parameter in self._trained.items()}
         self.optimiser = torch.optim.AdamW(
             self.parameters.values(), betas=(0.9, 0.98), weight_decay=0.01, fused=True
         )
         self.progress = Progress()
+        self.total_tokens = sum(stage.tokens for stage in recipe.stages)
+        self._lock = threading.Lock()
 
-    def backpropagate(self, examples: Sequence[Example]) -> float:
-        """Add the gradients of the joint loss (equation 14). Returns Loss_gen for each token."""
+    def gradients(self, examples: Sequence[Example]) -> tuple[float, Sequence[torch.Tensor]]:
+        """Loss_gen, and the gradients of the joint loss (equation 14)."""
         bf16 = self.device.type == "cuda" and torch.cuda.is_bf16_supported()
         with torch.autocast(self.device.type, torch.bfloat16, enabled=bf16):
             generation, offset = self.model(collate(examples, self.device))
-        ((generation + self.recipe.offset_weight * offset) / self.recipe.batch_tokens).backward()
-        return float(generation.detach()) / sum(len(example.source) for example in examples)
+        loss = (generation + self.recipe.offset_weight * offset) / self.recipe.batch_tokens
+        return float(generation.detach()), torch.autograd.grad(loss, [*self._trained.values()])
 
-    def step(self, examples: Sequence[Example], total_tokens: int) -> float:
-        progress = self.progress
-        warmth = min((progress.steps + 1) / self.recipe.warmup_steps, 1)
-        rate = self.recipe.learning_rate * warmth * max(1 - progress.tokens / total_tokens, 0.01)
-        self.optimiser.param_groups[0]["lr"] = rate
-        loss = self.backpropagate(examples)
-        torch.nn.utils.clip_grad_norm_(self.parameters.values(), 1.0)
-        self.optimiser.step()
-        self.optimiser.zero_grad()
-        progress.steps += 1
-        progress.batch += 1
-        progress.tokens += sum(len(example.source) for example in examples)
-        return loss
+    def step(self, examples: Sequence[Example]) -> float:
+        """Learn from one batch. Returns its Loss_gen for each token."""
+        loss, gradients = self.gradients(examples)
+        tokens = sum(len(example.source) for example in examples)
+        with self._lock:
+            progress = self.progress
+            warmth = min((progress.steps + 1) / self.recipe.warmup_steps, 1)
+            decay = max(1 - progress.tokens / self.total_tokens, 0.01)
+            self.optimiser.param_groups[0]["lr"] = self.recipe.learning_rate * warmth * decay
+            for parameter, gradient in zip(self.parameters.values(), gradients, strict=True):
+                parameter.grad = gradient.contiguous()
+            torch.nn.utils.clip_grad_norm_(self.parameters.values(), 1.0)
+            self.optimiser.step()
+            progress.steps += 1
+            progress.batch += 1
+            progress.tokens += tokens
+        return loss / tokens
 
     def save(self) -> None:
-        tensors = {name: parameter.data for name, parameter in self.parameters.items()}
-        for name, parameter in self.parameters.items():
-            tensors |= {f"{name}/{k}": v for k, v in self.optimiser.state[parameter].items()}
         partial = self.checkpoint.with_suffix(".partial")
-        save_file(tensors, partial, {k: str(v) for k, v in asdict(self.progress).items()})
+        with self._lock:
+            tensors = dict(self.parameters)
+            for name, parameter in self.parameters.items():
+                tensors |= {f"{name}/{k}": v for k, v in self.optimiser.state[parameter].items()}
+            save_file(tensors, partial, {k: str(v) for k, v in asdict(self.progress).items()})
         partial.replace(self.checkpoint)
 
     def resume(self) -> None:
@@ -99,7 +113,7 @@ class Trainer:
             if moment:
                 self.optimiser.state[self.parameters[name]][moment] = tensor.clone()
             else:
-                self.parameters[name].data.copy_(tensor)
+                self.parameters[name].copy_(tensor)
         with safe_open(self.checkpoint, "pt") as file:
             self.progress = Progress(**{k: int(v) for k, v in file.metadata().items()})
 
@@ -124,26 +138,32 @@ def train(recipe: Recipe, data: Path, run: Path, initial: Path | None = None) ->
     if trainer.checkpoint.exists():
         trainer.resume()
     progress = trainer.progress
-    precision = fastest_precision() if trainer.device.type == "cpu" else "fp32"
-    log.info("training on %s in %s, from step %d", trainer.device, precision, progress.steps)
-
-    total = sum(stage.tokens for stage in recipe.stages)
     began = time.process_time() - progress.core_seconds
-    saved, mean_loss, calibrated = time.monotonic(), 0.0, False
-    interval = 1 if sys.stderr.isatty() else 60
-    with tqdm(
-        total=total, initial=progress.tokens, unit="tok", unit_scale=True, mininterval=interval,
-        maxinterval=interval,
-    ) as bar:
+    on_cpu = trainer.device.type == "cpu"
+    precision = fastest_precision() if on_cpu else "fp32"
+    sample = corpora.batches(replace(recipe.stages[-1], tokens=recipe.batch_tokens))
+    use_precision(trainer.model, precision, lambda: [trainer.gradients(b)[0] for b in sample])
+    # Two batches side by side get a third more from two cores than one batch spread over both.
+    workers = min(torch.get_num_threads(), 2) if on_cpu else 1
+    torch.set_num_threads(torch.get_num_threads() // workers)
+    log.info(
+        "training on %s from step %d", f"CPU in {precision}" if on_cpu else "CUDA", progress.steps
+    )
+
+    total, saved, mean_loss = trainer.total_tokens, time.monotonic(), 0.0
+    pause = 1 if sys.stderr.isatty() else 60
+    bar = tqdm(
+        total=total,
+        initial=min(progress.tokens, total),
+        unit="tok",
+        unit_scale=True,
+        mininterval=pause,
+        maxinterval=pause,
+    )
+    with bar, ThreadPoolExecutor(workers) as pool:
         for stage in recipe.stages[progress.stage :]:
             bar.set_description(stage.name)
-            batches = corpora.batches(stage)
-            if not calibrated:
-                sample = batches[:3]
-                use_precision(trainer.model, precision, lambda s=sample: [*map(trainer.backpropagate, s)])
-                calibrated = True
-            for batch in batches[progress.batch :]:
-                loss = trainer.step(batch, total)
+            for loss in pool.map(trainer.step, corpora.batches(stage)[progress.batch :]):
                 mean_loss += (loss - mean_loss) * (0.03 if mean_loss else 1)
                 progress.core_seconds = round(time.process_time() - began)
                 bar.set_postfix(loss=mean_loss, core_min=progress.core_seconds // 60, refresh=False)

@@ -1,13 +1,22 @@
-"""Replace files so that a reader, or a crash, finds the old content or the new and nothing else."""
+"""Where Virgola keeps its cache, and how it replaces a file."""
 
 import os
 import shutil
 import uuid
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("VIRGOLA_CACHE_DIR") or user_cache_path("virgola", appauthor=False))
+
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Write through symbolic links, and keep the file's permissions, owner and attributes."""
+    """A reader, or a crash, finds the old content or the new and nothing else.
+
+    This writes through symbolic links, and keeps the permissions, the owner and the attributes.
+    """
     path = path.resolve()
     partial = path.with_name(f".virgola-{uuid.uuid4().hex}.tmp")
     try:

@@ -97,7 +97,10 @@ class TrainingData:
             while wanted > 0:
                 example = make_example(next(pairs), self._vocabulary)
                 length = len(example.source)
-                if length <= recipe.max_tokens and max(example.steps.jump) < recipe.model.copy_window:
+                if (
+                    length <= recipe.max_tokens
+                    and max(example.steps.jump) < recipe.model.copy_window
+                ):
                     by_length[length].append(example)
                     wanted -= length
         batches = []

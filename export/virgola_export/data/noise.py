@@ -111,7 +111,11 @@ class Noise:
         [slip] = random.choices(slips, [slip.weight for slip in slips])
         before, after = matches[slip.start].start(), matches[slip.end - 1].end()
         gap = " " if slip.text[:1].isalnum() and sentence[before - 1 : before].isalnum() else ""
-        if not slip.text and sentence[before - 1 : before].isalnum() and sentence[after:][:1] != " ":
+        if (
+            not slip.text
+            and sentence[before - 1 : before].isalnum()
+            and sentence[after:][:1] != " "
+        ):
             gap = " "
         text = " ".join(f"{sentence[:before]}{gap}{slip.text}{sentence[after:]}".split())
         text = re.sub(r" ([,.;:!?])(?= |$)", r"\1", text)
@@ -123,7 +127,10 @@ class Noise:
         opening = _WORD.findall(second)[0]
         if not (first.endswith(".") and opening[0].isalpha()) or opening in self._conjunctions:
             return Pair(first, first)
-        if opening.split("'")[0] != "I" and self._counts[opening.lower()] * 4 > self._counts[opening]:
+        if (
+            opening.split("'")[0] != "I"
+            and self._counts[opening.lower()] * 4 > self._counts[opening]
+        ):
             second = second[0].lower() + second[1:]
         return Pair(f"{first[:-1]}, {second}", target)
 
@@ -132,7 +139,9 @@ class Noise:
         for _ in range(random.randint(1, 2)):
             nouns = [
                 match
-                for match in re.finditer(r"(?<![\w'-])((?:[Tt]he|an?) )?(\w{3,})(?![\w'-])", sentence)
+                for match in re.finditer(
+                    r"(?<![\w'-])((?:[Tt]he|an?) )?(\w{3,})(?![\w'-])", sentence
+                )
                 if match[2].lower() not in self._function_words
                 and getAllLemmas(match[2].lower()).keys() <= {"NOUN", "VERB" if match[1] else ""}
             ]

@@ -15,7 +15,9 @@ from virgola_export.recipe import Shape
 
 def backbone_file(backbone: str, name: str) -> Path:
     """A file of a backbone, which is a folder or a name on the Hugging Face hub."""
-    return Path(backbone, name) if Path(backbone).is_dir() else Path(hf_hub_download(backbone, name))
+    return (
+        Path(backbone, name) if Path(backbone).is_dir() else Path(hf_hub_download(backbone, name))
+    )
 
 
 def build_model(shape: Shape, weights: Path | None = None) -> PolPc:

@@ -1,5 +1,6 @@
 """Run the frozen matrix products in whichever of fp32, bf16 and int8 this CPU does fastest."""
 
+import platform
 import time
 import warnings
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from virgola_export.model.encoder import Projection
 
 Product = Callable[[Tensor], Tensor]
 PRECISIONS = ("fp32", "bf16", "int8")
+_X86 = ("x86_64", "AMD64")
 
 
 def _int8_product(weight: Tensor, peaks: Tensor) -> Product:
@@ -27,6 +29,8 @@ def _int8_product(weight: Tensor, peaks: Tensor) -> Product:
     with warnings.catch_warnings(action="ignore"):  # Deprecated, but alone in being fast on AVX2.
         zeros = torch.zeros(len(weight), dtype=torch.long)
         quantised = torch.quantize_per_channel(weight, scales, zeros, 0, torch.qint8)
+    if "onednn" in torch.backends.quantized.supported_engines and platform.machine() in _X86:
+        torch.backends.quantized.engine = "onednn"  # A tenth faster than the default.
     packed = torch.ops.quantized.linear_prepack(quantised, None)
     inverse = 1 / smoothing
 
@@ -102,7 +106,6 @@ def use_precision(model: nn.Module, precision: str, backpropagate: Callable[[], 
         forward = _product(precision, layer.weight.data, inputs)
         backward = _product(precision, layer.weight.data.T, gradients) if layer.rank else None
         layer.product = _bind(forward, backward, layer.bias.data)
-    model.zero_grad()
 
 
 def _bind(forward: Product, backward: Product | None, bias: Tensor) -> Product:

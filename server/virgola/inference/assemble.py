@@ -63,7 +63,11 @@ def _rounded(matrix: Floats, axis: int, levels: int) -> tuple[NDArray[np.int8], 
 
 class _Assembler:
     def __init__(
-        self, graph: onnx.GraphProto, weights: Mapping[str, Floats], adapted: bool, file: _TensorFile
+        self,
+        graph: onnx.GraphProto,
+        weights: Mapping[str, Floats],
+        adapted: bool,
+        file: _TensorFile,
     ) -> None:
         self._graph, self._weights, self._adapted, self._file = graph, weights, adapted, file
         self._slots = {t.name: t for t in graph.initializer if t.external_data}
@@ -100,7 +104,9 @@ class _Assembler:
             smoothing = np.sqrt(np.maximum(peaks, peaks.max() * 1e-3) / np.maximum(largest, 1e-5))
             x = self._node("Mul", x, self._constant(1 / smoothing))
             weights = [weight * smoothing[:, None] for weight in weights]
-        size = self._node("ReduceMax", self._node("Abs", x), self._constant(np.array([-1], np.int64)))
+        size = self._node(
+            "ReduceMax", self._node("Abs", x), self._constant(np.array([-1], np.int64))
+        )
         step, zero = (self._constant(a) for a in (np.array(1 / 127, "f"), np.array(128, np.uint8)))
         rounded = self._node("QuantizeLinear", self._node("Div", x, size), step, zero)
         for node, weight in zip(nodes, weights, strict=True):

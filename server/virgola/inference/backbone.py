@@ -25,7 +25,9 @@ def _reporting(backbone: Backbone, report: Report) -> Iterator[None]:
         while not finished.wait(0.25):
             with suppress(FileNotFoundError):
                 if done := sum(path.stat().st_size for path in blobs.glob("*.incomplete")):
-                    report(f"Downloading {backbone.name} ({total // 10**6} MB)", min(done / total, 1))
+                    report(
+                        f"Downloading {backbone.name} ({total // 10**6} MB)", min(done / total, 1)
+                    )
 
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()
@@ -40,9 +42,13 @@ def _download(backbone: Backbone, name: str, again: bool) -> Path:
     disable_progress_bars()
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
-        path = hf_hub_download(backbone.name, name, revision=backbone.revision, force_download=again)
+        path = hf_hub_download(
+            backbone.name, name, revision=backbone.revision, force_download=again
+        )
     except Exception as error:  # The client raises its HTTP library's errors as well as its own.
-        trouble = "is damaged and could not be downloaded again" if again else "could not be downloaded"
+        trouble = (
+            "is damaged and could not be downloaded again" if again else "could not be downloaded"
+        )
         raise ModelError(
             f"The model {backbone.name} {trouble} ({type(error).__name__}). Connect to the network "
             f"and run `virgola download`, or copy its {' and '.join(backbone.files)} into a folder "

@@ -48,7 +48,9 @@ class Manifest:
                 raise ModelError(f"{path} has format {table['format']}. Upgrade Virgola to use it.")
             return cattrs.structure(table, Manifest)
         except (OSError, ValueError, LookupError, TypeError, cattrs.BaseValidationError) as error:
-            raise ModelError(f"{path} cannot be read ({error}). Install the model again.") from error
+            raise ModelError(
+                f"{path} cannot be read ({error}). Install the model again."
+            ) from error
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=2) + "\n"

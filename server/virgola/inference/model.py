@@ -20,7 +20,11 @@ class Model:
     """Each graph is loaded when it is first used. `exact` keeps the CPU's weights in fp32."""
 
     def __init__(
-        self, package: Path, report: Report = quietly, source: Path | None = None, exact: bool = False
+        self,
+        package: Path,
+        report: Report = quietly,
+        source: Path | None = None,
+        exact: bool = False,
     ) -> None:
         self._cuda = cuda_works()
         int8 = not (self._cuda or exact)
@@ -28,7 +32,13 @@ class Model:
         self.vocabulary = Vocabulary(self._folder / TOKENIZER)
         self.device = "CUDA" if self._cuda else "CPU"
         threads = "" if self._cuda else f", {core_count()} threads"
-        log.info("model %s runs on %s in %s%s", package.name, self.device, "int8" if int8 else "fp32", threads)
+        log.info(
+            "model %s runs on %s in %s%s",
+            package.name,
+            self.device,
+            "int8" if int8 else "fp32",
+            threads,
+        )
 
     @cached_property
     def encoder(self) -> Session:

@@ -43,7 +43,9 @@ def cuda_works() -> bool:
             return True
     except Exception as error:  # The runtime's errors share no base class.
         log.info("CUDA failed: %s", error)
-    log.warning("There is an NVIDIA driver, but CUDA does not run. The `cuda` extra may be missing.")
+    log.warning(
+        "There is an NVIDIA driver, but CUDA does not run. The `cuda` extra may be missing."
+    )
     return False
 
 

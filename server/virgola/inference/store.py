@@ -3,15 +3,14 @@
 import hashlib
 import json
 import logging
-import os
 import shutil
 import zlib
 from pathlib import Path
 
 from filelock import FileLock
-from platformdirs import user_cache_path
 
 from virgola.errors import ModelError
+from virgola.files import cache_folder
 from virgola.inference.manifest import TRAINED, Manifest, sha256
 from virgola.inference.progress import Report, quietly
 
@@ -23,10 +22,6 @@ _LAYOUT = 1
 """Raise this when `assemble` writes something different, so that caches are made again."""
 
 log = logging.getLogger(__name__)
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("VIRGOLA_CACHE_DIR") or user_cache_path("virgola", appauthor=False))
 
 
 def _checksums(folder: Path) -> dict[str, int]:
@@ -77,7 +72,9 @@ def _build(
     partial.rename(target)
 
 
-def prepared(package: Path, int8: bool, report: Report = quietly, source: Path | None = None) -> Path:
+def prepared(
+    package: Path, int8: bool, report: Report = quietly, source: Path | None = None
+) -> Path:
     """The folder of runnable graphs for the model in `package`, made if missing or damaged.
 
     The backbone comes from the folder `source` if one is given, and otherwise from the hub.

@@ -1,0 +1,1 @@
+"""Measure a model on a corpus, through the code that the server runs."""

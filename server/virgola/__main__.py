@@ -1,0 +1,5 @@
+import sys
+
+from virgola.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,126 @@
+"""Name the kind of error that an edit mends, and refuse edits that would change what is said."""
+
+from collections import Counter
+from os.path import commonprefix
+
+import regex
+from rapidfuzz.distance import OSA
+
+from virgola.checks.dictionary import WORD
+from virgola.checks.language import Language
+from virgola.text.characters import STAND_IN
+from virgola.text.edits import Edit
+
+_WRITABLE = regex.compile(r"[\p{Latin} ,.;:?!'-]*")
+"""Digits, brackets, quotes and stand-ins are never changed, and markup is never written."""
+_NOT_WORD = regex.compile(r"[^\pL\pN' -]")
+
+
+def _words(text: str) -> list[str]:
+    return WORD.findall(text.lower())
+
+
+def _difference(old: str, new: str) -> tuple[list[str], list[str]]:
+    """The words that go, and the words that come."""
+    before, after = Counter(_words(old)), Counter(_words(new))
+    return list((before - after).elements()), list((after - before).elements())
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
+
+
+def _same_word(a: str, b: str, language: Language) -> bool:
+    stem = len(commonprefix([a, b]))
+    shared = stem >= max(3, min(len(a), len(b)) - 3) or stem == min(len(a), len(b)) == 2
+    return shared or b in language.dictionary.irregular.get(a, ())
+
+
+def is_safe(edit: Edit, sentence: str, language: Language) -> bool:
+    """False if the edit touches a name, a term, a number, a negation or a dialect's spelling."""
+    old, dictionary, classes = edit.span.of(sentence), language.dictionary, language.words
+    if not _WRITABLE.fullmatch(old + edit.text):
+        return False
+    gone, come = _difference(old, edit.text)
+    before, after = sentence[: edit.start].rstrip(" \"'("), sentence[edit.end :].lstrip(" \"'(")
+    # Only the writer knows how code is pronounced, and whether it is a name or a thing.
+    if after.startswith(STAND_IN) and classes.articles.issuperset(gone + come) and gone + come:
+        return False
+    if not all(map(dictionary.lists, _words(edit.text))):
+        return False
+    if _letters(old) == _letters(edit.text):
+        return before[-1:] != STAND_IN or old.lower() != edit.text.lower()
+    names = [w for w in WORD.findall(old)[not before :] if not w.islower() and w.lower() in gone]
+    if any(name.lower() not in classes.closed for name in names) or not all(
+        map(dictionary.lists, gone)
+    ):
+        return False
+    if any(dialect.get(word) in come for dialect in dictionary.dialects.values() for word in gone):
+        return False
+
+    def facts(words: list[str]) -> tuple[int, set[str]]:
+        negations = sum(word in classes.negations or word.endswith("n't") for word in words)
+        return negations, set(words) & classes.numbers
+
+    return facts(gone) == facts(come)
+
+
+def _surface_kind(edit: Edit, sentence: str) -> str:
+    """The kind of an edit that leaves the letters as they are."""
+    old, new = edit.span.of(sentence), edit.text
+    if old.lower() == new.lower():
+        return "capitalization"
+    if old.replace(",", "") == new.replace(",", ""):
+        return "optional-comma"
+    if _NOT_WORD.findall(old) != _NOT_WORD.findall(new):
+        closes = edit.end == len(sentence) and new[:-1] == old
+        return "final-stop" if closes else "punctuation"
+    if old.count("'") or new.count("'"):
+        return "apostrophe"
+    return "optional-hyphen" if "-" in old + new else "spacing"
+
+
+def kind_of(edit: Edit, sentence: str, language: Language) -> str:
+    """The rule that an edit of whole words is reported under."""
+    old, classes = edit.span.of(sentence), language.words
+    if _letters(old) == _letters(edit.text):
+        return _surface_kind(edit, sentence)
+    gone, come = _difference(old, edit.text)
+    changed = {*gone, *come}
+    neighbours = (
+        _words(sentence[: edit.start])[-len(gone) :],
+        _words(sentence[edit.end :])[: len(gone)],
+    )
+    if not changed:
+        return "word-order"
+    if not come and gone in neighbours:
+        return "repeated-word"
+    if changed <= classes.articles:
+        return "article"
+    if changed <= classes.prepositions - {"to"} or (
+        gone and come and changed <= classes.prepositions
+    ):
+        return "preposition"
+    if not gone or not come:
+        if len(changed - classes.closed) > (not gone):
+            return "rewording"
+        return "extra-word" if gone else "missing-word"
+    if len(gone) == len(come) == 1:
+        short, long = sorted([*gone, *come], key=len)
+        plural = long in (f"{short}s", f"{short}es", f"{short[:-1]}ies")
+        if any(changed <= group for group in classes.agreement) or (
+            plural and short not in classes.closed
+        ):
+            return "agreement"
+        if changed & classes.closed and long not in language.dictionary.irregular.get(short, ()):
+            close = changed <= classes.closed or OSA.distance(short, long) <= 2
+            return "wrong-word" if close else "rewording"
+        if _same_word(short, long, language):
+            return "word-form"
+        return "wrong-word" if OSA.distance(short, long) <= 2 else "rewording"
+    content = [[word for word in words if word not in classes.closed] for words in (gone, come)]
+    if len(content[0]) == len(content[1]) and all(
+        _same_word(a, b, language) for a, b in zip(*content, strict=True)
+    ):
+        return "word-form" if content[0] else "wrong-word"
+    return "rewording"

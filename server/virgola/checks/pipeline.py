@@ -1,0 +1,87 @@
+"""The path of a sentence through the checks: spelling, then POL-Pc, then its suspect commas."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from virgola.checks.grammar import grammar_suggestions, proposals, suspect_commas
+from virgola.checks.language import Language
+from virgola.checks.sound import check_sounds
+from virgola.checks.spelling import check_spelling
+from virgola.checks.splice import check_splices
+from virgola.checks.suggestion import Suggestion
+from virgola.inference.decoding import Correction, correct
+from virgola.inference.model import Model
+from virgola.text.edits import Edit
+from virgola.text.mapped import Mapped
+
+_OVERRULES_SPELLING_FROM = 0.5
+
+
+class Respelled:
+    """A sentence as the grammar model reads it: each misspelt word replaced by its best guess."""
+
+    def __init__(self, model: Model, language: Language, sentence: str) -> None:
+        self.spelling = list(check_spelling(model, language, sentence))
+        self._slips = [s for s in self.spelling if s.confidence >= language.threshold(s.rule)]
+        self._mapped = Mapped.whole(sentence).edited(slip.edits[0] for slip in self._slips)
+        self.text = self._mapped.text
+
+    def merged(self, others: Sequence[Suggestion]) -> tuple[Suggestion, ...]:
+        """All suggestions, with `others` moved from the respelled sentence to the writer's.
+
+        An edit of a respelled word becomes that word's first correction.
+        """
+        back = self._mapped.source_span
+        found = {suggestion.span: suggestion for suggestion in self.spelling}
+        kept = []
+        for other in others:
+            edits = tuple(Edit(*back(*edit.span), edit.text) for edit in other.edits)
+            slips = [slip for slip in self._slips if slip.span.overlaps(edits[0].span)]
+            if not slips:
+                kept.append(replace(other, span=back(*other.span), edits=edits))
+            elif other.rule == "comma-splice":
+                # The capital after a full stop waits until the word itself is mended.
+                marks = (
+                    Edit(e.start, e.start + 1, e.text[0]) if e.end > e.start + 1 else e
+                    for e in edits
+                )
+                kept.append(replace(other, span=back(*other.span), edits=tuple(marks)))
+            elif (
+                slips[0].span == edits[0].span
+                and other.confidence >= _OVERRULES_SPELLING_FROM
+                and other.rule != "rewording"
+            ):
+                found[slips[0].span] = replace(
+                    slips[0], edits=(*dict.fromkeys([edits[0], *slips[0].edits]),)
+                )
+        return tuple(sorted([*found.values(), *kept], key=lambda suggestion: suggestion.span))
+
+
+def _suggest(
+    model: Model, language: Language, sentence: str, correction: Correction
+) -> list[Suggestion]:
+    found = proposals(correction, model.vocabulary, sentence)
+    suspects = suspect_commas(correction, found, sentence)
+    rivals = [
+        *check_splices(model, language.splice, sentence, suspects),
+        *grammar_suggestions(found, sentence, language),
+        *check_sounds(model, language, sentence),
+    ]
+    # Of two suggestions for the same words, a splice wins, and otherwise the surer one.
+    kept: list[Suggestion] = []
+    for rival in sorted(rivals, key=lambda s: (s.rule != "comma-splice", -s.confidence)):
+        if not any(rival.edits[0].span.overlaps(other.edits[0].span) for other in kept):
+            kept.append(rival)
+    return kept
+
+
+def check_sentences(
+    model: Model, language: Language, sentences: Sequence[str]
+) -> list[tuple[Suggestion, ...]]:
+    """Everything that the checks suspect, however doubtful. No setting changes the result."""
+    respelled = [Respelled(model, language, sentence) for sentence in sentences]
+    corrections = correct(model, [r.text for r in respelled], language.edit_bias)
+    return [
+        r.merged(_suggest(model, language, r.text, correction))
+        for r, correction in zip(respelled, corrections, strict=True)
+    ]

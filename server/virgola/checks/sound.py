@@ -1,0 +1,33 @@
+"""Words whose form depends on the sound that follows, such as "a" and "an".
+
+The encoder's states say little of sound, so POL-Pc misses many of these. With the word masked,
+the backbone is nearly always right, for "an hour" and "a user" too.
+"""
+
+import math
+from collections.abc import Iterator
+
+import regex
+
+from virgola.checks.dictionary import cased_like
+from virgola.checks.language import Language
+from virgola.checks.suggestion import Suggestion
+from virgola.inference.model import Model
+from virgola.text.edits import Edit, Span
+
+_FITS_FROM = 0.002
+"""Below this, neither form belongs there: the word is a variable, or a slip for some other word."""
+_LEAST_ODDS = 5.0
+
+
+def check_sounds(model: Model, language: Language, sentence: str) -> Iterator[Suggestion]:
+    for rule in language.sounds:
+        for match in regex.finditer(rule.doubtful, sentence):
+            span, other = Span(*match.span()), cased_like(match[0], rule.other)
+            chances = model.fill(sentence[: span.start], sentence[span.end :])
+            own, rival = (
+                math.exp(chances[model.vocabulary.encode(w).ids[1]]) for w in (match[0], other)
+            )
+            if rival >= _FITS_FROM:
+                confidence = rival / (rival + _LEAST_ODDS * own)
+                yield Suggestion(rule.rule, span, confidence, (Edit(*span, other),))

@@ -1,0 +1,165 @@
+"""Spelling: the dictionary proposes words, and the masked language model ranks them in context."""
+
+import math
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from virgola.checks.dictionary import WORD, cased_like
+from virgola.checks.language import Language, SpellingFacts
+from virgola.checks.suggestion import Suggestion
+from virgola.inference.model import Model
+from virgola.text.edits import Edit, Span
+
+_MOST_PER_SENTENCE = 8
+_CANDIDATES = 40
+_ALTERNATIVES = 3
+_ALTERNATIVE_MARGIN = 4.0
+
+_LOG_ODDS_PER_COST = 5.0
+_LOG_ODDS_PER_EXTRA_TOKEN = 1.0
+
+
+class Evidence(NamedTuple):
+    """What tells a slip from a name or a term. Each is a feature of a logistic regression."""
+
+    constant: float
+    fit: float
+    """The best candidate's log-probability in the sentence."""
+    cost: float
+    """How unlike a usual slip it is to write the word for that candidate."""
+    length: float
+    opening_capital: float
+    inner_capital: float
+    coined: float
+    """Whether the word is built from known parts."""
+    own_fit: float
+    """The log-probability of the word itself, if the backbone has seen it often enough."""
+    frequent: float
+
+
+_WEIGHTS = Evidence(5.0, 0.35, -3.0, 1.2, -3.0, -4.5, -2.5, -0.3, -5.0)
+
+
+def slip_cost(typed: str, meant: str, facts: SpellingFacts) -> float:
+    """An edit distance in which the commonest slips are cheap."""
+
+    def extra(word: str, i: int) -> float:
+        if word[i] in "' " or word[i] in word[max(i - 1, 0) : i] + word[i + 1 : i + 2]:
+            return 0.4
+        return (0.7 if word[i] in facts.vowels else 0.9) + 0.5 * (i == 0)
+
+    def swapped(a: str, b: str, first: bool) -> float:
+        alike = {a, b} <= set(facts.vowels) or a + b in facts.alike or b + a in facts.alike
+        return 0.0 if a == b else (0.7 if alike else 1.2) + 0.5 * first
+
+    cost = {(0, 0): 0.0}
+    for i in range(len(typed) + 1):
+        for j in range(not i, len(meant) + 1):
+            ways = []
+            if i:
+                ways.append(cost[i - 1, j] + extra(typed, i - 1) + 0.1)
+            if j:
+                ways.append(cost[i, j - 1] + extra(meant, j - 1))
+            if i and j:
+                ways.append(cost[i - 1, j - 1] + swapped(typed[i - 1], meant[j - 1], i == 1))
+            if i > 1 and j > 1 and typed[i - 2 : i] == meant[j - 2 : j][::-1]:
+                ways.append(cost[i - 2, j - 2] + 0.5)
+            cost[i, j] = min(ways)
+    return cost[len(typed), len(meant)]
+
+
+def _stems(word: str, endings: frozenset[str]) -> set[str]:
+    """What the word could be without one of the endings: run for runned, parse for parsable."""
+    bare = {word.removesuffix(ending) for ending in endings} - {word}
+    return bare | {s[:-1] for s in bare if len(s) > 3 and s[-1] == s[-2]} | {f"{s}e" for s in bare}
+
+
+def _is_coined(word: str, language: Language) -> bool:
+    def known(part: str) -> bool:
+        return len(part) > 2 and language.dictionary.knows(part)
+
+    return any(map(known, _stems(word, language.spelling.suffixes))) or any(
+        known(word[i:]) and (word[:i] in language.spelling.prefixes or (i > 3 and known(word[:i])))
+        for i in range(2, len(word) - 2)
+    )
+
+
+def _candidates(word: str, language: Language) -> dict[str, float]:
+    """Words that may have been meant, each with the cost of the slip."""
+    dictionary, facts = language.dictionary, language.spelling
+    near = dictionary.near(word, 1 + (len(word) > 3) + (len(word) > 7), _CANDIDATES)
+    halves = ((word[:i], word[i:]) for i in range(1, len(word)))
+    near += [
+        f"{a} {b}"
+        for a, b in halves
+        if all(w in language.words.closed or (len(w) > 2 and dictionary.lists(w)) for w in (a, b))
+        and language.words.closed & {a, b}
+    ]
+    costs = {
+        c: slip_cost(word, c.lower(), facts) + 0.3 * (c[0].isupper() + (" " in c)) for c in near
+    }
+    for stem in sorted(_stems(word, facts.regular_endings)):
+        for form in dictionary.irregular.get(stem, ()):
+            costs[form] = min(costs.get(form, 1.0), 1.0)
+    return costs
+
+
+def unknown_words(sentence: str, language: Language) -> Iterator[Span]:
+    """Acronyms, identifiers and words with accents or digits are never doubted."""
+    for match in WORD.finditer(sentence):
+        word = match[0].removesuffix("'s")
+        plain = word.isascii() and word.replace("'", "").isalpha() and word[1:].islower()
+        if plain and not language.dictionary.knows(word):
+            yield Span(match.start(), match.start() + len(word))
+
+
+def weigh(
+    model: Model, language: Language, sentence: str, span: Span
+) -> tuple[Evidence, list[str]] | None:
+    """The evidence that a word is a slip, and its corrections, best first."""
+    word, before = span.of(sentence), sentence[: span.start]
+    costs = {cased_like(word, c): cost for c, cost in _candidates(word.lower(), language).items()}
+    if not costs:
+        return None
+    chances = model.fill(before, sentence[span.end :])
+
+    def fit(candidate: str) -> float:
+        _, first, *more, _ = model.vocabulary.encode(candidate).ids
+        return float(chances[first]) - _LOG_ODDS_PER_EXTRA_TOKEN * len(more)
+
+    scores = {c: fit(c) - _LOG_ODDS_PER_COST * cost for c, cost in costs.items()}
+    ranked = sorted(scores, key=lambda c: (-scores[c], c))[:_ALTERNATIVES]
+    best, opens = ranked[0], not any(map(str.isalnum, before))
+    frequent = len(model.vocabulary.encode(word).ids) == len(model.vocabulary.encode("a").ids)
+    evidence = Evidence(
+        constant=1,
+        fit=fit(best),
+        cost=costs[best],
+        length=math.log(len(word)),
+        opening_capital=word[0].isupper() and opens,
+        inner_capital=word[0].isupper() and not opens,
+        coined=_is_coined(word.lower(), language),
+        own_fit=fit(word) if frequent else 0,
+        frequent=frequent,
+    )
+    return evidence, [c for c in ranked if scores[c] > scores[best] - _ALTERNATIVE_MARGIN]
+
+
+def check_spelling(model: Model, language: Language, sentence: str) -> Iterator[Suggestion]:
+    for span in islice(unknown_words(sentence, language), _MOST_PER_SENTENCE):
+        if weighed := weigh(model, language, sentence, span):
+            evidence, words = weighed
+            log_odds = sum(w * x for w, x in zip(_WEIGHTS, evidence, strict=True))
+            edits = tuple(Edit(*span, word) for word in words)
+            yield Suggestion("spelling", span, 1 / (1 + math.exp(-log_odds)), edits)
+
+
+def check_dialect(language: Language, dialect: str, sentence: str) -> Iterator[Suggestion]:
+    """Words spelt as another dialect does. A capital inside a sentence marks a name."""
+    spellings = language.dictionary.dialects.get(dialect, {})
+    for i, match in enumerate(WORD.finditer(sentence)):
+        word = match[0].removesuffix("'s")
+        if (i == 0 or word.islower()) and (own := spellings.get(word.lower())):
+            span = Span(match.start(), match.start() + len(word))
+            yield Suggestion("dialect", span, 1.0, (Edit(*span, cased_like(word, own)),))

@@ -1,0 +1,91 @@
+"""What each command does. Each returns its exit status."""
+
+import json
+import sys
+from argparse import Namespace
+from contextlib import closing
+
+from virgola.checks.language import MODELS, language_codes
+from virgola.cli.checking import Run
+from virgola.cli.fixing import rewrite, unified_diff
+from virgola.cli.main import COULD_NOT_CHECK
+from virgola.cli.reports import REPORTS, counted
+from virgola.cli.sources import STDIN
+from virgola.cli.terminal import Progress, complain
+from virgola.engine.checker import Checker
+from virgola.engine.explaining import full_form
+from virgola.engine.findings import collect
+from virgola.errors import InputError, ModelError
+from virgola.inference.model import Model
+from virgola.prose.formats import PLAIN
+from virgola.settings.profile import Profile
+from virgola.settings.schema import json_schema
+from virgola.text.characters import printable
+from virgola.text.edits import apply_edits
+from virgola.text.findings import Severity, first_fixes
+
+
+def check(arguments: Namespace) -> int:
+    run = Run(arguments.paths, arguments.stdin_filename)
+    files = list(run)
+    for line in REPORTS[arguments.format](files, run.failures):
+        print(line)
+    if run.failures:
+        return COULD_NOT_CHECK
+    return int(any(f.severity is not Severity.HINT for file in files for f in file.findings))
+
+
+def _write_verbatim(text: str) -> None:
+    """A pipe gets the exact bytes. A terminal gets nothing that it would obey."""
+    if sys.stdout.isatty():
+        text = "\n".join(printable(line.removesuffix("\r")) for line in text.split("\n"))
+    sys.stdout.buffer.write(text.encode(errors="replace"))
+
+
+def fix(arguments: Namespace) -> int:
+    run = Run(arguments.paths, arguments.stdin_filename)
+    for file in run:
+        edits = first_fixes(file.findings)
+        old, new = file.bom + file.text, file.bom + apply_edits(file.text, edits)
+        if arguments.diff:
+            _write_verbatim(unified_diff(file.name, old, new))
+        elif file.path == STDIN:
+            _write_verbatim(new)
+        elif edits:
+            try:
+                rewrite(file.path, old, new)
+                complain(f"{file.name}: {counted(len(edits), 'change')}")
+            except OSError as error:
+                run.fail(file.name, f"not fixed: {error.strerror}")
+    return COULD_NOT_CHECK if run.failures else 0
+
+
+def explain(arguments: Namespace) -> int:
+    with closing(Progress()) as progress:
+        checker = Checker(progress.report)
+        document = checker.read(arguments.sentence, PLAIN)
+        if not document.sentences:
+            raise InputError(f"there is no {checker.language.name} sentence to explain")
+        sections = [full_form(checker.explain(sentence)) for sentence in document.sentences]
+        findings, _ = collect(document, checker.results(document.sentences), Profile())
+    reported = [f"[{f.rule}] {f.message} ({f.confidence:.0%} sure)" for f in findings]
+    print(*sections, "\n".join(reported) or "Nothing is reported.", sep="\n\n")
+    return 0
+
+
+def download(arguments: Namespace) -> int:
+    known = language_codes()
+    for code in known if arguments.all else arguments.languages or ["en"]:
+        if code not in known:
+            raise ModelError(
+                f"there is no model for {code!r}. This release has: {', '.join(known)}"
+            )
+        with closing(Progress()) as progress:
+            model = Model(MODELS / code, progress.report, arguments.source)
+        print(f"{code}: ready, runs on {model.device}")
+    return 0
+
+
+def schema(arguments: Namespace) -> int:
+    print(json.dumps(json_schema(), indent=2))
+    return 0

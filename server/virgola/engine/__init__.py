@@ -1,0 +1,1 @@
+"""From a document to its findings: caching, batching, and the writer's overrulings."""

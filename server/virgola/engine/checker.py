@@ -1,0 +1,85 @@
+"""The model and the cache of what it has said, shared by every document."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from virgola.checks.explanation import Explanation, explain
+from virgola.checks.language import MODELS, load_language
+from virgola.checks.pipeline import check_sentences
+from virgola.checks.suggestion import Suggestion
+from virgola.engine.document import Document, read_document
+from virgola.inference.model import Model
+from virgola.inference.progress import Report, quietly
+from virgola.prose.formats import Format
+from virgola.prose.sentences import Sentence
+
+_CACHED_SENTENCES = 50_000
+_BATCH_CHARACTERS = 2_000
+"""A batch cannot be interrupted, so this bounds how long other work waits for it."""
+
+Results = dict[str, tuple[Suggestion, ...]]
+"""The suggestions for each sentence's text."""
+
+
+class Checker:
+    """`infer` and `explain` run the model, and belong on one thread. The rest may run on any."""
+
+    def __init__(self, report: Report = quietly, folder: Path = MODELS / "en") -> None:
+        self.language = load_language(folder)
+        self._report = report
+        self._model: Model | None = None
+        self._cache: OrderedDict[str, tuple[Suggestion, ...]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    @property
+    def device(self) -> str | None:
+        """Where the model runs, once it is loaded."""
+        return self._model.device if self._model else None
+
+    def model(self) -> Model:
+        """Raises ModelError if the model can be neither found nor fetched."""
+        self._model = self._model or Model(self.language.folder, self._report)
+        return self._model
+
+    def read(self, source: str, format: Format) -> Document:
+        return read_document(source, format, self.language)
+
+    def recall(self, sentences: Iterable[Sentence]) -> tuple[Results, list[list[str]]]:
+        """What is known of these sentences, and the others in batches of like length."""
+        texts = dict.fromkeys(sentence.text for sentence in sentences)
+        with self._lock:
+            known = {text: self._cache[text] for text in texts if text in self._cache}
+            for text in known:
+                self._cache.move_to_end(text)
+        batches: list[list[str]] = []
+        for text in sorted(texts.keys() - known.keys(), key=lambda text: (len(text), text)):
+            if not batches or len(text) * len(batches[-1]) > _BATCH_CHARACTERS:
+                batches.append([])
+            batches[-1].append(text)
+        return known, batches
+
+    def infer(self, batch: Sequence[str]) -> Results:
+        with self._lock:
+            results = {text: self._cache[text] for text in batch if text in self._cache}
+        new = [text for text in batch if text not in results]
+        results.update(zip(new, check_sentences(self.model(), self.language, new), strict=True))
+        with self._lock:
+            self._cache.update(results)
+            while len(self._cache) > _CACHED_SENTENCES:
+                self._cache.popitem(last=False)
+        return results
+
+    def results(
+        self, sentences: Iterable[Sentence], advance: Callable[[float], object] = lambda _: None
+    ) -> Results:
+        """Check all the sentences now. `advance` is told what share of the work is done."""
+        known, batches = self.recall(sentences)
+        for done, batch in enumerate(batches, 1):
+            known |= self.infer(batch)
+            advance(done / len(batches))
+        return known
+
+    def explain(self, sentence: Sentence) -> Explanation:
+        return explain(self.model(), self.language, sentence.text)

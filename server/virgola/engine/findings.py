@@ -1,0 +1,147 @@
+"""From cached suggestions to a document's findings. This is where settings apply: no model runs."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import accumulate
+from typing import NamedTuple
+
+from virgola.checks.dictionary import WORD
+from virgola.checks.spelling import check_dialect
+from virgola.checks.suggestion import Suggestion
+from virgola.engine.checker import Results
+from virgola.engine.document import Document
+from virgola.engine.patterns import ignored_spans
+from virgola.engine.wording import fix_title, message
+from virgola.prose.placing import place
+from virgola.prose.sentences import Sentence
+from virgola.settings.profile import Profile
+from virgola.settings.store import Ignore, word_key
+from virgola.text.edits import Edit, Span, apply_edits
+from virgola.text.findings import Finding, Fix
+
+_THRESHOLD_SHIFT = {"low": 0.2, "normal": 0.0, "high": -0.15}
+_CONTEXT_WORDS = 3
+_NOT_IN_TERSE_TEXT = {"capitalization", "missing-word", "optional-comma", "punctuation"}
+
+
+class Outcome(NamedTuple):
+    findings: list[Finding]
+    problems: list[str]
+    """Faults in the writer's settings."""
+
+
+def _suits(suggestion: Suggestion, sentence: Sentence) -> bool:
+    """False where the model asks of a fragment, or of a piece, what it asks of a sentence."""
+    rule, edit = suggestion.rule, suggestion.edits[0]
+    at_start = not any(map(str.isalnum, sentence.text[: edit.start]))
+    at_end = not any(map(str.isalnum, sentence.text[edit.end :]))
+    adds = len(edit.text.split()) > len(edit.span.of(sentence.text).split())
+    if rule in ("spelling", "dialect"):
+        return True
+    if (at_start and sentence.cut[0]) or (at_end and sentence.cut[1]):
+        return False
+    if sentence.terse and (rule in _NOT_IN_TERSE_TEXT or (adds and rule != "spacing")):
+        return False
+    if at_start and not sentence.opens and (rule == "capitalization" or adds):
+        return False
+    if at_end and rule in ("final-stop", "punctuation", "optional-comma"):
+        # A colon or a comma there leads on to a list, a listing or a letter's text.
+        return sentence.closes and sentence.text[-1] not in ":,;"
+    return True
+
+
+def _as_typed(edit: Edit, sentence: Sentence, apostrophe: str) -> Edit:
+    """The edit with the writer's own apostrophes."""
+    typed = edit.span.of(sentence.prose.text)
+    return edit._replace(
+        text=edit.text.replace("'", next((c for c in typed if c in "'’"), apostrophe))
+    )
+
+
+def _finding(suggestion: Suggestion, sentence: Sentence, source: str, apostrophe: str) -> Finding:
+    rule, span, text = suggestion.rule, suggestion.span, sentence.text
+    titles = [fix_title(rule, span, edit, text) for edit in suggestion.edits]
+    fixes = []
+    for title, edit in zip(titles, suggestion.edits, strict=True):
+        placed = place(sentence.prose, _as_typed(edit, sentence, apostrophe), source)
+        refit = sentence.block.refit
+        if edits := refit(source, placed) if placed and refit else placed:
+            fixes.append(Fix(title, tuple(edits)))
+        elif not fixes:  # A lesser fix must not pass for the best one.
+            break
+    before, after = text[: span.start].split(" "), text[span.end :].split(" ")
+    context = (
+        " ".join(before[-_CONTEXT_WORDS - 1 :])
+        + span.of(text)
+        + " ".join(after[: _CONTEXT_WORDS + 1])
+    )
+    where = sentence.prose.source_span(*span)
+    return Finding(
+        where,
+        rule,
+        message(rule, titles[0]),
+        suggestion.confidence,
+        tuple(fixes),
+        span.of(text),
+        context,
+    )
+
+
+def _wanted(
+    found: Iterable[Suggestion], sentence: Sentence, document: Document, profile: Profile
+) -> Iterator[Suggestion]:
+    settings, language = profile.settings, document.language
+    for suggestion in found:
+        rule, edit = suggestion.rule, suggestion.edits[0]
+        replaced = {*map(word_key, WORD.findall(edit.span.of(sentence.text)))}
+        kept = {*map(word_key, WORD.findall(edit.text))}
+        if (
+            suggestion.confidence
+            >= language.threshold(rule) + _THRESHOLD_SHIFT[settings.sensitivity]
+            and rule not in settings.disable
+            and not (replaced if rule == "capitalization" else replaced - kept) & profile.words
+            and _suits(suggestion, sentence)
+        ):
+            yield suggestion
+
+
+def _in_dialect(suggestion: Suggestion, document: Document, dialect: str) -> Suggestion:
+    """A correction is spelt in the writer's dialect too."""
+    edits = (
+        edit._replace(
+            text=apply_edits(
+                edit.text,
+                (s.edits[0] for s in check_dialect(document.language, dialect, edit.text)),
+            )
+        )
+        for edit in suggestion.edits
+    )
+    return replace(suggestion, edits=tuple(dict.fromkeys(edits)))
+
+
+def _outside(findings: Iterable[Finding], spans: list[Span]) -> Iterator[Finding]:
+    spans = sorted(spans)
+    starts, reach = [s.start for s in spans], [0, *accumulate((s.end for s in spans), max)]
+    return (f for f in findings if reach[bisect_left(starts, f.span.end)] <= f.span.start)
+
+
+def collect(document: Document, results: Results, profile: Profile) -> Outcome:
+    """The findings, in the order of the text, of those sentences that have results."""
+    source, dialect = document.source, profile.settings.dialect
+    apostrophe = "’" if source.count("’") > source.count("'") else "'"
+    findings = []
+    for sentence in document.sentences:
+        found = results.get(sentence.text, ())
+        if dialect != "any":
+            found = (
+                *(_in_dialect(s, document, dialect) for s in found),
+                *check_dialect(document.language, dialect, sentence.text),
+            )
+        for suggestion in _wanted(found, sentence, document, profile):
+            finding = _finding(suggestion, sentence, source, apostrophe)
+            if Ignore(finding.rule, finding.text, finding.context) not in profile.ignores:
+                findings.append(finding)
+    ignored, slow = ignored_spans(profile.settings.ignore, source)
+    shown = sorted(_outside(findings, document.unchecked + ignored), key=lambda f: (f.span, f.rule))
+    return Outcome(shown, [*profile.problems, *slow])

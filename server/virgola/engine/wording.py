@@ -1,0 +1,41 @@
+"""The words of a finding's message and of its fixes' titles."""
+
+from virgola.text.characters import STAND_IN, printable
+from virgola.text.edits import Edit, Span
+from virgola.text.findings import RULES
+
+_MARKS = {
+    ",": "a comma",
+    ".": "a full stop",
+    ";": "a semicolon",
+    ":": "a colon",
+    "?": "a question mark",
+    "!": "an exclamation mark",
+}
+
+
+def _named(text: str) -> str:
+    return _MARKS.get(text) or (
+        f"“{printable(text.replace(STAND_IN, '…'))}”" if text else "the space"
+    )
+
+
+def fix_title(rule: str, underlined: Span, edit: Edit, sentence: str) -> str:
+    old, new = edit.span.of(sentence).strip(), edit.text.strip()
+    if rule == "comma-splice":
+        return (
+            f"Replace the comma with {_named(new[0])}"
+            if new[0] != ","
+            else f"Add {_named(new[2:])} after the comma"
+        )
+    if not new:
+        return f"Remove {_named(old)}" if old or not edit.text else "Add a space"
+    if old:
+        return f"Change {_named(old)} to {_named(new)}"
+    side = "before" if edit.end <= underlined.start else "after"
+    beside = underlined.of(sentence).split()[0]
+    return f"Add {_named(new)} {side} {_named(beside)}"
+
+
+def message(rule: str, title: str) -> str:
+    return f"{RULES[rule].summary}. {title}."

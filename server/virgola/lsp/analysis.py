@@ -1,0 +1,110 @@
+"""Reading and inference on their own threads, so that the protocol never waits for them.
+
+Work is handed over a batch at a time. Cancelling the task that awaits it drops the rest, and
+documents take turns.
+"""
+
+import asyncio
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+from lsprotocol import types as lsp
+
+from virgola.checks.explanation import Explanation
+from virgola.engine.checker import Checker
+from virgola.engine.document import Document
+from virgola.engine.findings import collect
+from virgola.errors import ModelError
+from virgola.lsp.notices import Notices
+from virgola.lsp.snapshot import Snapshot
+from virgola.prose.sentences import Sentence
+from virgola.settings.profile import Profile
+from virgola.text.findings import Finding
+
+T = TypeVar("T")
+
+
+class Analysis:
+    def __init__(self, notices: Notices) -> None:
+        self._notices = notices
+        self._checker = Checker(notices.report)
+        self._reading, self._inference = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._documents: WeakKeyDictionary[Snapshot, Document] = WeakKeyDictionary()
+        self._failure: ModelError | None = None
+        self._running = 0
+
+    def retry_model(self) -> None:
+        """After a failure the model is tried again when a file is opened or saved, not at each key."""
+        self._failure = None
+
+    def send_status(self) -> None:
+        checker = self._checker
+        self._notices.status(
+            busy=self._running > 0,
+            language=checker.language.name,
+            device=checker.device,
+            error=str(self._failure) if self._failure else None,
+        )
+
+    @contextmanager
+    def _busy(self) -> Iterator[None]:
+        self._running += 1
+        self.send_status()
+        try:
+            yield
+        finally:
+            self._running -= 1
+            self.send_status()
+
+    async def _with_model(self, work: Callable[..., T], *arguments: object) -> T:
+        loop = asyncio.get_running_loop()
+
+        def run() -> T:
+            if self._failure:
+                raise self._failure.with_traceback(None)
+            try:
+                return work(*arguments)
+            except ModelError as error:
+                self._failure = error
+                loop.call_soon_threadsafe(
+                    self._notices.show_once, [str(error)], lsp.MessageType.Error
+                )
+                raise
+            finally:
+                loop.call_soon_threadsafe(self._notices.finish_progress)
+
+        return await loop.run_in_executor(self._inference, run)
+
+    async def document(self, snapshot: Snapshot) -> Document:
+        """Raises InputError for a document that is past a limit."""
+
+        def read() -> Document:
+            if snapshot not in self._documents:
+                self._documents[snapshot] = self._checker.read(snapshot.text, snapshot.format)
+            return self._documents[snapshot]
+
+        return await asyncio.get_running_loop().run_in_executor(self._reading, read)
+
+    async def findings(
+        self, document: Document, sentences: Sequence[Sentence], profile: Profile, wait: bool = True
+    ) -> list[Finding]:
+        """The findings in these sentences. Without `wait`, only in those already checked."""
+        results, batches = self._checker.recall(sentences)
+        if batches and wait:
+            with self._busy(), suppress(ModelError):
+                for batch in batches:
+                    results |= await self._with_model(self._checker.infer, batch)
+        loop = asyncio.get_running_loop()
+        part = replace(document, sentences=list(sentences))
+        findings, problems = await loop.run_in_executor(
+            self._reading, collect, part, results, profile
+        )
+        self._notices.show_once(problems)
+        return findings
+
+    async def explain(self, sentence: Sentence) -> Explanation:
+        return await self._with_model(self._checker.explain, sentence)

@@ -1,0 +1,96 @@
+"""Between the protocol's values and ours."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from lsprotocol import types as lsp
+from pygls.uris import to_fs_path
+
+from virgola.text.edits import Edit, Span, apply_edits
+from virgola.text.findings import Finding, Severity
+from virgola.text.positions import Encoding, LineIndex
+
+SOURCE = "virgola"
+NOT_CHECKED = "not-checked"
+
+_SEVERITIES = {
+    Severity.WARNING: lsp.DiagnosticSeverity.Warning,
+    Severity.HINT: lsp.DiagnosticSeverity.Hint,
+}
+
+
+@dataclass(frozen=True)
+class Client:
+    """What the client can do, resolved once."""
+
+    encoding: Encoding = "utf-16"
+    pulls: bool = False
+    refreshes: bool = False
+    versioned_edits: bool = False
+    shows_progress: bool = False
+    has_configuration: bool = False
+    watches_files: bool = False
+    watches_any_folder: bool = False
+    wants_status: bool = False
+
+    @staticmethod
+    def of(capabilities: lsp.ClientCapabilities, encoding: Encoding) -> "Client":
+        def has(path: str) -> bool:
+            value: object = capabilities
+            for name in path.split("."):
+                value = value.get(name) if isinstance(value, dict) else getattr(value, name, None)
+            return bool(value)
+
+        return Client(
+            encoding,
+            pulls=has("text_document.diagnostic"),
+            refreshes=has("workspace.diagnostics.refresh_support"),
+            versioned_edits=has("workspace.workspace_edit.document_changes"),
+            shows_progress=has("window.work_done_progress"),
+            has_configuration=has("workspace.configuration"),
+            watches_files=has("workspace.did_change_watched_files.dynamic_registration"),
+            watches_any_folder=has("workspace.did_change_watched_files.relative_pattern_support"),
+            wants_status=has("experimental.virgolaStatus"),
+        )
+
+
+def path_of(uri: str) -> Path | None:
+    path = to_fs_path(uri)
+    return Path(path) if path else None
+
+
+def to_span(lines: LineIndex, range: lsp.Range) -> Span:
+    return Span(*sorted(lines.offset(p.line, p.character) for p in (range.start, range.end)))
+
+
+def to_range(lines: LineIndex, span: Span) -> lsp.Range:
+    return lsp.Range(*(lsp.Position(*lines.position(offset)) for offset in span))
+
+
+def changed(text: str, change: lsp.TextDocumentContentChangeEvent, encoding: Encoding) -> str:
+    if not isinstance(change, lsp.TextDocumentContentChangePartial):
+        return change.text
+    return apply_edits(text, [Edit(*to_span(LineIndex(text, encoding), change.range), change.text)])
+
+
+def to_diagnostic(lines: LineIndex, finding: Finding) -> lsp.Diagnostic:
+    range, severity = to_range(lines, finding.span), _SEVERITIES[finding.severity]
+    return lsp.Diagnostic(range, finding.message, severity, finding.rule, source=SOURCE)
+
+
+def refusal_diagnostic(reason: str) -> lsp.Diagnostic:
+    start = lsp.Position(0, 0)
+    message, severity = f"This file is not checked: {reason}.", lsp.DiagnosticSeverity.Information
+    return lsp.Diagnostic(lsp.Range(start, start), message, severity, NOT_CHECKED, source=SOURCE)
+
+
+def to_workspace_edit(
+    client: Client, uri: str, version: int, lines: LineIndex, edits: Iterable[Edit]
+) -> lsp.WorkspaceEdit:
+    """With the version where the client takes one, so that it refuses the edit on changed text."""
+    text_edits = [lsp.TextEdit(to_range(lines, edit.span), edit.text) for edit in edits]
+    if not client.versioned_edits:
+        return lsp.WorkspaceEdit(changes={uri: text_edits})
+    document = lsp.OptionalVersionedTextDocumentIdentifier(uri=uri, version=version)
+    return lsp.WorkspaceEdit(document_changes=[lsp.TextDocumentEdit(document, text_edits)])

@@ -1,0 +1,166 @@
+"""Connect the protocol's methods to a session, and serve them over standard input and output."""
+
+import os
+import sys
+from dataclasses import replace
+from typing import Any, NoReturn, cast
+
+from lsprotocol import types as lsp
+from pygls.lsp.server import LanguageServer
+
+from virgola import __version__
+from virgola.lsp import actions, explain
+from virgola.lsp.convert import SOURCE, Client, changed, path_of
+from virgola.lsp.session import Session
+from virgola.lsp.snapshot import Snapshot
+from virgola.settings.store import CONFIG, DATA, PYPROJECT, Store
+from virgola.text.positions import Encoding
+
+
+class Server(LanguageServer):
+    session: Session
+    shut_down = False
+
+
+def _workspaces(server: Server) -> list[Any]:
+    uris = [*server.workspace.folders, server.workspace.root_uri]
+    return [path for uri in uris if uri and (path := path_of(uri))]
+
+
+def _initialize(ls: Server, params: lsp.InitializeParams) -> None:
+    chosen = ls.workspace.position_encoding
+    client = Client.of(params.capabilities, cast(Encoding, getattr(chosen, "value", chosen)))
+    ls.session = Session(ls, client, _workspaces(ls))
+    ls.session.configure(params.initialization_options)
+
+
+def _initialized(ls: Server, params: lsp.InitializedParams) -> None:
+    client = ls.session.client
+    ls.session.ask_for_settings()
+    ls.session.analysis.send_status()
+    if client.watches_files:
+        patterns: list[Any] = [f"**/{CONFIG}", f"**/{PYPROJECT}", f"**/{DATA}/*"]
+        if client.watches_any_folder and Store.of_user().data.is_dir():
+            patterns.append(lsp.RelativePattern(Store.of_user().data.as_uri(), "*"))
+        options = lsp.DidChangeWatchedFilesRegistrationOptions(
+            [*map(lsp.FileSystemWatcher, patterns)]
+        )
+        registration = lsp.Registration(SOURCE, lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+        ls.client_register_capability(lsp.RegistrationParams([registration]))
+
+
+def _shutdown(ls: Server, params: None) -> None:
+    ls.shut_down = True
+
+
+def _did_open(ls: Server, params: lsp.DidOpenTextDocumentParams) -> None:
+    item, session = params.text_document, ls.session
+    language_id = getattr(item.language_id, "value", item.language_id)
+    session.analysis.retry_model()
+    session.put(Snapshot(item.uri, language_id, item.version, item.text, session.client.encoding))
+
+
+def _did_change(ls: Server, params: lsp.DidChangeTextDocumentParams) -> None:
+    if snapshot := ls.session.snapshots.get(params.text_document.uri):
+        text = snapshot.text
+        for change in params.content_changes:
+            text = changed(text, change, snapshot.encoding)
+        ls.session.put(replace(snapshot, version=params.text_document.version, text=text))
+
+
+def _did_save(ls: Server, params: lsp.DidSaveTextDocumentParams) -> None:
+    ls.session.analysis.retry_model()
+    ls.session.refresh()
+
+
+def _did_close(ls: Server, params: lsp.DidCloseTextDocumentParams) -> None:
+    ls.session.close(params.text_document.uri)
+
+
+def _did_change_configuration(ls: Server, params: lsp.DidChangeConfigurationParams) -> None:
+    if params.settings or not ls.session.client.has_configuration:
+        ls.session.configure(params.settings)
+    else:
+        ls.session.ask_for_settings()
+
+
+def _did_change_surroundings(ls: Server, params: object) -> None:
+    ls.session.workspaces = _workspaces(ls)
+    ls.session.refresh()
+
+
+async def _diagnostic(
+    ls: Server, params: lsp.DocumentDiagnosticParams
+) -> lsp.RelatedFullDocumentDiagnosticReport:
+    return lsp.RelatedFullDocumentDiagnosticReport(
+        await ls.session.diagnostics(params.text_document.uri)
+    )
+
+
+async def _code_action(ls: Server, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
+    return await actions.code_actions(ls.session, params)
+
+
+async def _hover(ls: Server, params: lsp.HoverParams) -> lsp.Hover | None:
+    return await explain.hover(ls.session, params)
+
+
+async def _explain(ls: Server, params: Any) -> dict[str, Any] | None:
+    position = lsp.Position(params.position.line, params.position.character)
+    return await explain.explain(ls.session, params.textDocument.uri, position)
+
+
+def _register_command(server: Server, command: str) -> None:
+    @server.command(command)
+    def run(ls: Server, *arguments: Any) -> None:
+        actions.overrule(ls.session, command, *map(str, arguments))
+
+
+def create_server() -> Server:
+    server = Server(
+        SOURCE, __version__, text_document_sync_kind=lsp.TextDocumentSyncKind.Incremental
+    )
+    # pygls ends lines at U+2028 and form feeds too, so its copies of the documents would drift.
+    for method in (
+        lsp.TEXT_DOCUMENT_DID_OPEN,
+        lsp.TEXT_DOCUMENT_DID_CHANGE,
+        lsp.TEXT_DOCUMENT_DID_CLOSE,
+    ):
+        del server.protocol.fm.builtin_features[method]
+    handlers: dict[str, Any] = {
+        lsp.INITIALIZE: _initialize,
+        lsp.INITIALIZED: _initialized,
+        lsp.SHUTDOWN: _shutdown,
+        lsp.TEXT_DOCUMENT_DID_OPEN: _did_open,
+        lsp.TEXT_DOCUMENT_DID_CHANGE: _did_change,
+        lsp.TEXT_DOCUMENT_DID_SAVE: _did_save,
+        lsp.TEXT_DOCUMENT_DID_CLOSE: _did_close,
+        lsp.WORKSPACE_DID_CHANGE_CONFIGURATION: _did_change_configuration,
+        lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES: _did_change_surroundings,
+        lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: _did_change_surroundings,
+        lsp.TEXT_DOCUMENT_DIAGNOSTIC: _diagnostic,
+        lsp.TEXT_DOCUMENT_CODE_ACTION: _code_action,
+        lsp.TEXT_DOCUMENT_HOVER: _hover,
+        explain.EXPLAIN: _explain,
+    }
+    options = {
+        lsp.TEXT_DOCUMENT_DIAGNOSTIC: lsp.DiagnosticOptions(False, False, identifier=SOURCE),
+        lsp.TEXT_DOCUMENT_CODE_ACTION: lsp.CodeActionOptions(
+            [actions.QUICK_FIX, lsp.CodeActionKind.SourceFixAll, actions.FIX_ALL]
+        ),
+    }
+    for method, handler in handlers.items():
+        server.feature(method, options.get(method))(handler)
+    for command in (actions.ADD_WORD, actions.IGNORE_FINDING, actions.DISABLE_RULE):
+        _register_command(server, command)
+    return server
+
+
+def serve() -> NoReturn:
+    # One stray print would corrupt the protocol, so it gets a private copy of standard output.
+    channel = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    server = create_server()
+    server.start_io(sys.stdin.buffer, channel)
+    # A download may be under way on another thread. It is safe to cut, and slow to wait for.
+    os._exit(0 if server.shut_down else 1)

@@ -1,0 +1,105 @@
+"""A block is a paragraph, heading, cell or the like. Every format reads its source into blocks."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from itertools import accumulate
+
+import regex
+
+from virgola.text.characters import STAND_IN
+from virgola.text.edits import Edit
+from virgola.text.mapped import Mapped
+
+CITATION = "[1]"
+"""Reads well both as an aside ("it grows [1].") and as a noun ("as [1] shows")."""
+
+_CLOSING_MARK = regex.compile(
+    r"(?r)([.,;])(?:\s|\\[,;!\\]|\\label\{[^{}]*\})*+(?:\$+|\\\]|\\end\{\S+\})\Z"
+)
+_CAPITAL_NEXT = regex.compile(r"\W{0,40}+\p{Lu}")
+
+Refit = Callable[[str, Sequence[Edit]], Sequence[Edit] | None]
+"""Given the source and a fix, adds the edits that keep a layout valid. None if it cannot."""
+
+
+class Kind(Enum):
+    PARAGRAPH = auto()
+    FRAGMENT = auto()
+    """Need not be a sentence: a heading, a cell, a list item, a comment in code."""
+    REMARK = auto()
+    """A comment in markup. It is not checked, but it can turn checking off and on."""
+
+
+@dataclass(frozen=True)
+class Block:
+    prose: Mapped
+    kind: Kind
+    refit: Refit | None = None
+
+
+def as_fragments(blocks: Iterable[Block]) -> list[Block]:
+    return [replace(b, kind=Kind.FRAGMENT) if b.kind is Kind.PARAGRAPH else b for b in blocks]
+
+
+def maths_stand_in(source: str) -> str:
+    """Displayed maths often holds its sentence's comma or full stop."""
+    mark = _CLOSING_MARK.match(source)
+    return STAND_IN + (mark[1] if mark else "")
+
+
+def character_offsets(text: str) -> Sequence[int]:
+    """For parsers that count in UTF-8: the offset in `text` of each byte, and of the end."""
+    if text.isascii():
+        return range(len(text) + 1)
+    return list(accumulate((byte & 0xC0 != 0x80 for byte in f"{text} ".encode()[1:]), initial=0))
+
+
+def dedented(source: Mapped) -> Mapped:
+    """Remove the indentation that all lines share."""
+    indents = regex.findall(r"(?m)^[ \t]*+(?=\S)", source.text)
+    width = min(map(len, indents), default=0)
+    return source.sub(regex.compile(rf"(?m)^[ \t]{{1,{width}}}"), "") if width else source
+
+
+class Builder:
+    """Collects ranges of `source` into blocks. Whatever it is not given is markup."""
+
+    def __init__(self, source: Mapped) -> None:
+        self.source = source
+        self.blocks: list[Block] = []
+        self._parts: list[Mapped] = []
+        self._suspended: list[list[Mapped]] = []
+
+    def add(self, part: Mapped) -> None:
+        self._parts.append(part)
+
+    def text(self, start: int, end: int) -> None:
+        self.add(self.source[start:end])
+
+    def read_as(self, start: int, end: int, text: str = STAND_IN) -> None:
+        self.add(self.source.read_as(start, end, text))
+
+    def line_break(self, start: int, end: int) -> None:
+        """A forced break before a capital ends a title, or a line of an address or a poem."""
+        if _CAPITAL_NEXT.match(self.source.text, end):
+            self.end(Kind.FRAGMENT)
+        else:
+            self.read_as(start, end, " ")
+
+    def remark(self, start: int, end: int) -> None:
+        self.blocks.append(Block(self.source[start:end], Kind.REMARK))
+
+    def end(self, kind: Kind = Kind.PARAGRAPH, refit: Refit | None = None) -> None:
+        if prose := Mapped.join(self._parts).stripped():
+            self.blocks.append(Block(prose, kind, refit))
+        self._parts = []
+
+    def begin_aside(self) -> None:
+        """Put the current block by, for a footnote or a caption that interrupts it."""
+        self._suspended.append(self._parts)
+        self._parts = []
+
+    def end_aside(self) -> None:
+        self.end(Kind.FRAGMENT)
+        self._parts = self._suspended.pop()

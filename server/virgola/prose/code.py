@@ -1,0 +1,113 @@
+"""The comments and docstrings of source code, on Pygments."""
+
+from collections.abc import Iterator
+
+import regex
+from pygments.lexers import get_lexer_by_name
+from pygments.token import Comment, String
+
+from virgola.errors import InputError
+from virgola.prose import markdown
+from virgola.prose.blocks import Block, Kind, as_fragments, dedented
+from virgola.prose.limits import MAX_CODE_LINE
+from virgola.text.characters import STAND_IN
+from virgola.text.edits import Span
+from virgola.text.mapped import Mapped
+
+_NOT_COMMENTS = (Comment.Preproc, Comment.PreprocFile, Comment.Hashbang)
+_ENCLOSED = regex.compile(
+    r"""(?s)(?:/\*[*!]*+<?|[rRuU]?(?:"{3}|'{3})|--\[=*\[|\{-\|?|<\#|\#=|\(\*++|=begin)(.*?)"""
+    r"""(?:(?<!\*)\*++[/)]|"{3}|'{3}|\]=*\]|-\}|\#>|=\#|=end\s*)?\Z"""
+)
+_LINE_MARKER = regex.compile(r"(?m)^[ \t]*+(?://[/!]*+<?|\#++[!':]?|--++(?: ?[|^])?|;++|%++)")
+_STARS = regex.compile(r"(?m)^[ \t]*+\*++(?!\S)")
+
+_TYPE = r"(?:\{(?:[^{}\n]|\{[^{}\n]*+\})*+\}[ ]*+)?"
+_LABEL = regex.compile(
+    rf"""(?m)^[ \t]*+(?:
+      [@\\](?:t?param(?:\[[\w,]++\])?|arg|argument|prop|property|throws|exception|raise|template)
+        \ ++{_TYPE}(?:\[[A-Z][^\]\n]*+\]\ )?(?:(?:[\w|\\]++\ )(?=\$))?\S*+(?:\ -)?
+    | [@\\](?:returns?|yields?|brief|details|note|remarks?|summary|description|deprecated|todo|warning
+        |file|fileoverview)\b\ *+{_TYPE}
+    | :(?:param|parameter|arg|key|keyword|var|ivar|cvar|raises?|returns?|yields?)\b[^:\n]*+:
+    | (?:TODO|FIXME|NOTE|XXX|HACK|SAFETY|BUG)\b(?:\([^)\n]*+\))?:?
+    | \.\.\ (?:note|warning|deprecated|seealso)::
+    | (?<=\ \ |\t)\*{{0,2}}[\w.]++(?:\ \([^()\n]*+\))?:(?=\ )
+    )""",
+    regex.VERBOSE,
+)
+_NOT_PROSE = regex.compile(
+    r"""(?m)^[ \t]*+(?:
+      @example\b.*+(?:\n(?![ \t]*+@).*+)*+
+    | (?:>>>|\$\ ).*+(?:\n.*\S.*+)*+
+    | (?:@\w|:r?type\b|\.\.\ |-\*-|vim?:|SPDX-|(?i:copyright)\ [(©\d]|go:|\+build|\#?(?:end)?region\b).*+
+    | (?:noqa|nosec|nolint|NOLINT|eslint|tslint|prettier-|biome-|istanbul|shellcheck|clang-format
+        |(?:type|pylint|pyright|mypy|ruff|fmt|isort|flake8|pragma|rubocop|coding|frozen_string_literal|virgola):
+        |globals?\ \w++,).*+
+    | [-=*_~^+/\#]{3,}+[ \t]*+$
+    | (?:[\w*]++(?:,\ \w++)*+\ :\ .*+|(?:[A-Z][a-z]++\ ?){1,2}:)$
+    | (?:[\w.\[\]"']++\ [-+*/|:]?=\ .*+ | (?:(?:let|const|var|return|await|def|fn|class)\ )?[\w.:!]++\(.*[):;,(]
+        | (?:let|const|var)\ (?:mut\ )?\w++\ ?[=:].*+ | (?:from\ \S++\ )?import\ \S++(?:\ as\ \w++)?
+        | .*(?:[{]|\);|\];) | [})\]]++[;,]? | (?:\S++\ ){0,2}\S+; | (?:if|elif|for|while)\ .*[=<>(].*:
+      )[ \t]*+$
+    )""",
+    regex.VERBOSE,
+)
+_INLINE_TAG = regex.compile(
+    r"\{@\w[^{}\n]*+\}|<(?:see|paramref|typeparamref) [^<>\n]*+>|<c>[^<\n]*+</c>|[@\\][pca] \w++"
+)
+_SECTION_BODY = regex.compile(
+    r"(?m)(?<=^(?:Args|Arguments|Returns|Yields|Raises|Notes?|Attributes):\n|^\S.{0,80} : .{1,80}\n)[ \t]++"
+    r"(?![\w.*]++(?: \([^()\n]*+\))?: )"
+)
+
+
+def _comments(text: str, lexer: str) -> Iterator[Span]:
+    """Each comment. Line comments that follow one another on lines of their own count as one."""
+    current, by_line, alone = None, False, False
+    for start, kind, value in get_lexer_by_name(lexer).get_tokens_unprocessed(text):
+        if not (kind in Comment or kind in String.Doc) or kind in _NOT_COMMENTS or not value:
+            continue
+        marked = bool(_LINE_MARKER.match(value)) and not _ENCLOSED.match(value.lstrip())
+        if current:
+            gap = text[current.end - 1 : start]  # Some lexers count the line feed as comment.
+            same_comment = len(gap) == 1 and not (by_line and gap == "\n")
+            next_line = (
+                by_line and alone and marked and gap.count("\n") == 1 and not gap[1:].strip()
+            )
+            if same_comment or next_line:
+                current = Span(current.start, start + len(value))
+                continue
+            yield current
+        current, by_line = Span(start, start + len(value)), marked
+        alone = not text[text.rfind("\n", 0, start) + 1 : start].strip()
+    if current:
+        yield current
+
+
+def _inside(comment: Mapped) -> Mapped:
+    """A comment without its markers and its margin."""
+    comment = comment.stripped()
+    if not (enclosed := _ENCLOSED.match(comment.text)):
+        return dedented(comment.sub(_LINE_MARKER, ""))
+    inside = comment[slice(*enclosed.span(1))]
+    first_line = len(inside.text.partition("\n")[0])
+    rest = (
+        inside[first_line:] if comment.text[0] not in "/(" else inside[first_line:].sub(_STARS, "")
+    )
+    return Mapped.join([inside[:first_line].sub(regex.compile(r"\A\s++"), ""), dedented(rest)])
+
+
+def read(lexer: str, source: Mapped) -> list[Block]:
+    if max(map(len, source.text.split("\n"))) > MAX_CODE_LINE:
+        raise InputError(
+            f"it has a line longer than the limit for code, {MAX_CODE_LINE:,} characters"
+        )
+    blocks = []
+    for start, end in _comments(source.text + "\n", lexer):
+        inside = _inside(source[start:end])
+        for switch in regex.finditer(r"(?m)^[ \t]*+virgola:.*+", inside.text):
+            blocks.append(Block(inside[slice(*switch.span())], Kind.REMARK))
+        inside = inside.sub(_INLINE_TAG, STAND_IN).sub(_SECTION_BODY, "").sub(_LABEL, "\n\n")
+        blocks += as_fragments(markdown.read_body(inside.sub(_NOT_PROSE, "\n")))
+    return blocks

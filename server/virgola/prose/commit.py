@@ -1,0 +1,24 @@
+"""Git commit messages: a subject, a body in loose Markdown, trailers, and git's own comments."""
+
+import regex
+
+from virgola.prose import markdown
+from virgola.prose.blocks import Block, Kind, as_fragments
+from virgola.text.mapped import Mapped
+
+_SCISSORS = regex.compile(r"(?ms)^(?:# -+ >8 -+$|diff --git ).*")
+_COMMENT = regex.compile(r"(?m)^#.*+\n?")
+_TRAILER = regex.compile(r"(?mi)^(?:[a-z]++(?:-[a-z]++)++|fixes|closes|refs|cc|link|bug): .*+")
+_PREFIX = regex.compile(
+    r"(?:(?:fixup|squash|amend)! |\[[^\]\n]*+\] |[\w./-]++(?:\([^)\n]*+\))?!?: )*+"
+)
+
+
+def read(source: Mapped) -> list[Block]:
+    source = source.sub(_SCISSORS, "")
+    remarks = [Block(source[slice(*c.span())], Kind.REMARK) for c in _COMMENT.finditer(source.text)]
+    source = source.sub(_COMMENT, "").stripped()
+    end = len(source.text.partition("\n")[0])
+    subject = source[len(_PREFIX.findall(source.text)[0]) : end]
+    body = source[end:].sub(_TRAILER, "")
+    return [*remarks, *as_fragments(markdown.read_body(subject)), *markdown.read_body(body)]

@@ -1,0 +1,115 @@
+"""HTML, on the standard library's tolerant parser."""
+
+from html import unescape
+from html.parser import HTMLParser
+
+import regex
+
+from virgola.prose.blocks import Block, Builder, Kind, maths_stand_in
+from virgola.prose.limits import check_nesting
+from virgola.text.edits import Edit
+from virgola.text.mapped import Mapped
+
+WORD_LIKE = {"code", "kbd", "samp", "var", "tt", "math", "svg"}
+"""Elements that stand in a sentence as one word."""
+SILENT = {"pre", "script", "style", "textarea", "template", "sup", "sub", "rt", "del", "s"}
+_INLINE = {
+    *("a", "abbr", "b", "bdi", "bdo", "big", "cite", "data", "dfn", "em", "font", "i", "ins"),
+    *("mark", "q", "ruby", "small", "span", "strong", "time", "u", "wbr", "sup", "sub", "rt"),
+    *("del", "s", "img", "input", "br", *WORD_LIKE),
+}
+_PARAGRAPHS = {"p", "blockquote"}
+_CONTAINERS = {"div", "section", "blockquote", "ul", "ol", "table", "span"}
+
+_TAG_BODY = r"""(?:"[^"<]*+"|"[^"\n]*+"(?=[\s/>])|'[^'<]*+'|[^<>"])*+"""
+_HALF_TYPED_TAG = regex.compile(
+    rf"</?[A-Za-z]{_TAG_BODY}>(*SKIP)(*FAIL)|</?[A-Za-z][^<\n]*+|<!\[|<\?"
+)
+_NEEDS_END = regex.compile(rf"(?i)<(/?)({'|'.join(sorted(WORD_LIKE | SILENT))})\b[^<>]*+>")
+_TEMPLATE = regex.compile(
+    r"\{\{[^{}]*+\}\}|\{%[^{}%]*+%\}|\\\([^\n]{1,300}?\\\)|\$\$[^$]{1,1000}+\$\$"
+)
+_ENTITY = regex.compile(r"&#?\w{1,31};")
+
+
+def without_open_comments(source: Mapped) -> Mapped:
+    """Drop each `<!--` that the next `-->` does not belong to."""
+    return source.sub(regex.compile(r"<!--(?!(?:[^<-]++|<(?!!--)|-(?!->))*+-->)"), "")
+
+
+def _without_half_typed(source: Mapped) -> Mapped:
+    """Drop what the parser would read on from to the end of the file."""
+    source = without_open_comments(source).sub(_HALF_TYPED_TAG, "")
+    unclosed: dict[str, list[regex.Match[str]]] = {}
+    for tag in _NEEDS_END.finditer(source.text):
+        opened = unclosed.setdefault(tag[2].lower(), [])
+        if not tag[1]:
+            opened.append(tag)
+        elif opened:
+            opened.pop()
+    spans = sorted(tag.span() for tags in unclosed.values() for tag in tags)
+    return source.edited(Edit(*span, "") for span in spans)
+
+
+class _Reader(HTMLParser):
+    def __init__(self, source: Mapped) -> None:
+        super().__init__(convert_charrefs=False)
+        self.builder = Builder(source)
+        self._line_starts = [0, *(match.end() for match in regex.finditer("\n", source.text))]
+        self._kind = Kind.FRAGMENT
+        self._hidden: list[tuple[str, int]] = []
+        self._depth = 0
+
+    def _here(self) -> int:
+        line, column = self.getpos()
+        return self._line_starts[line - 1] + column
+
+    def _tag_end(self) -> int:
+        return self.builder.source.text.index(">", self._here()) + 1
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._depth += tag in _CONTAINERS
+        check_nesting(self._depth + len(self._hidden))
+        if tag in WORD_LIKE or tag in SILENT:
+            self._hidden.append((tag, self._here()))
+        if self._hidden:
+            return
+        end = self._here() + len(self.get_starttag_text() or "")
+        if tag == "br":
+            self.builder.line_break(self._here(), end)
+        elif tag in ("img", "input"):
+            self.builder.read_as(self._here(), end)
+        elif tag not in _INLINE:
+            self.end_block(Kind.PARAGRAPH if tag in _PARAGRAPHS else Kind.FRAGMENT)
+
+    def handle_endtag(self, tag: str) -> None:
+        self._depth -= tag in _CONTAINERS and self._depth > 0
+        while tag in dict(self._hidden):
+            opened, start = self._hidden.pop()
+            if opened in WORD_LIKE and not self._hidden:
+                self.builder.read_as(start, self._tag_end())
+        if tag not in _INLINE and not self._hidden:
+            self.end_block(Kind.FRAGMENT)
+
+    def end_block(self, next_kind: Kind) -> None:
+        self.builder.end(self._kind)
+        self._kind = next_kind
+
+    def handle_data(self, data: str) -> None:
+        if not self._hidden:
+            self.builder.text(self._here(), self._here() + len(data))
+
+    def handle_comment(self, data: str) -> None:
+        self.builder.remark(self._here(), self._here() + len("<!--") + len(data))
+
+
+def read(source: Mapped) -> list[Block]:
+    source = _without_half_typed(source.sub(_TEMPLATE, maths_stand_in))
+    # The parser gets a sign in place of each `&`, so that entities stay within their text.
+    reader = _Reader(source)
+    reader.feed(source.text.replace("&", "+"))
+    reader.close()
+    reader.end_block(Kind.FRAGMENT)
+    return [
+        Block(block.prose.sub(_ENTITY, unescape), block.kind) for block in reader.builder.blocks
+    ]

@@ -1,0 +1,68 @@
+"""What LaTeX's macros and environments mean for prose. One that is not here reads as a word."""
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+STYLES = _names("""
+    emph textbf textit textsl textsc textrm textsf textup textmd textnormal text underline uline
+    mbox hl textcolor colorbox href hyperref foreignlanguage alert textquote enquote
+""")
+"""The last argument is part of the sentence."""
+
+HEADINGS = _names("""
+    part chapter section subsection subsubsection paragraph subparagraph title subtitle frametitle
+""")
+ASIDES = _names("footnote footnotetext thanks marginpar caption subcaption captionof multicolumn")
+"""The last argument is a text of its own, in the middle of another."""
+
+BREAKS = _names("""
+    item par maketitle tableofcontents listoffigures listoftables newpage clearpage appendix hline
+    cline toprule midrule bottomrule cmidrule includegraphics input include bibliography bibitem
+    bibliographystyle printbibliography author date institute affiliation address email keywords
+    documentclass usepackage newcommand renewcommand providecommand newenvironment renewenvironment
+    newtheorem DeclareMathOperator hypersetup lstset tikzset addcontentsline and lstinputlisting
+""")
+"""These end a block, and their arguments are not prose."""
+
+SILENT = _names("""
+    label index vspace hspace noindent indent centering raggedright raggedleft smallskip medskip
+    bigskip hfill vfill protect relax xspace nocite footnotemark color setlength setcounter
+    addtocounter pagestyle thispagestyle selectlanguage textsuperscript textsubscript nolinebreak
+    pagebreak phantom phantomsection pause - / @ ! sout
+""")
+
+DECLARATIONS = _names("""
+    bf it em sl sc rm sf bfseries itshape slshape scshape rmfamily sffamily upshape mdseries
+    normalfont tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge
+""")
+"""Silent too, but a group after one of these is not its argument."""
+
+CHARACTERS = {
+    **{sign: sign for sign in "%&$#_{}"},
+    **dict.fromkeys((" ", "\n", ",", ";", ":", "quad", "qquad", "newline", "linebreak"), " "),
+    **{"dots": "…", "ldots": "…", "textendash": "–", "textemdash": "—", "S": "§"},
+    **{"ss": "ß", "o": "ø", "ae": "æ", "oe": "œ", "aa": "å", "l": "ł", "i": "i"},
+}
+
+ACCENTS = {
+    **{"`": "\u0300", "'": "\u0301", "^": "\u0302", "~": "\u0303", "=": "\u0304", "u": "\u0306"},
+    **{".": "\u0307", '"': "\u0308", "r": "\u030a", "H": "\u030b", "v": "\u030c", "c": "\u0327"},
+}
+
+MATHS_ENVIRONMENTS = _names("""
+    equation align alignat flalign gather multline eqnarray displaymath math dmath IEEEeqnarray
+""")
+CODE_ENVIRONMENTS = _names("""
+    verbatim Verbatim lstlisting minted alltt comment tikzpicture tikzcd pspicture picture
+    algorithmic thebibliography filecontents
+""")
+PARAGRAPH_ENVIRONMENTS = _names("""
+    document abstract quote quotation proof theorem lemma corollary proposition definition remark
+""")
+"""Text in any other environment may be a fragment."""
+
+NAMED_CITATIONS = _names("citet textcite citeauthor citealt citeyear citetitle")
+CODE = _names("texttt code cmd command file filename ensuremath")
+"""An unknown macro's last argument is checked on its own if it reads like prose. These are not."""

@@ -1,0 +1,38 @@
+"""Plain text: paragraphs between blank lines, hard-wrapped or not."""
+
+import regex
+
+from virgola.prose.blocks import Block, Builder, Kind
+from virgola.text.mapped import Mapped
+
+_PARAGRAPH = regex.compile(r"(?m)(?:^[ \t]*+\S.*+\n?)++")
+_LINE = regex.compile(
+    r"(?m)^[ \t]*+(?P<quote>(?:> ?)*+)(?P<item>(?:[-*+•]|#++|\d{1,3}[.)]) +)?(?P<text>.*+)\n?"
+)
+_RULER = regex.compile(r"[-=*_~#\s]*")
+_SWITCH = regex.compile(r"[\W_]*virgola: ?[a-z-]+[\W_]*")
+
+
+def read(source: Mapped) -> list[Block]:
+    builder = Builder(source)
+    for paragraph in _PARAGRAPH.finditer(source.text):
+        lines = list(_LINE.finditer(source.text, *paragraph.span()))
+        width = max(len(line[0]) for line in lines)
+        kind, previous = Kind.PARAGRAPH, ""
+        for line in lines:
+            text = line["text"].rstrip()
+            if switch := _SWITCH.fullmatch(text):
+                builder.remark(*line.span())
+            if switch or _RULER.fullmatch(text):
+                builder.end(Kind.FRAGMENT if text and not switch else kind)
+                kind, previous = Kind.PARAGRAPH, ""
+                continue
+            # A wrap comes only when the next word does not fit. A title or a greeting stops short.
+            stops_short = text[0].isupper() and len(previous) + len(text.split()[0]) < width // 2
+            if line["item"] or (previous and stops_short):
+                builder.end(kind if line["item"] or previous[-1] in ".!?" else Kind.FRAGMENT)
+                kind = Kind.FRAGMENT if line["item"] else Kind.PARAGRAPH
+            builder.text(line.start("text"), line.end())
+            previous = text
+        builder.end(kind)
+    return builder.blocks

@@ -1,0 +1,97 @@
+"""Split a block into sentences, and a long sentence into pieces that fit the model."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import regex
+import sentencex
+
+from virgola.prose.blocks import Block, Kind
+from virgola.text.characters import plain
+from virgola.text.edits import Span
+from virgola.text.mapped import Mapped
+
+MAX_PIECE_BYTES = 480
+"""A token is at least one byte, so a piece always fits an encoder's 512 positions."""
+
+_WINDOW = 4_000
+"""The splitter slows down on very long paragraphs, so it gets them a part at a time."""
+_CUTS = (r"[.!?][\"')]* ", "[;:] ", ", ", " ")
+_SUBSTANCE = r"(?:[^\s\p{So}•]|\ufffc)"
+_CORE = regex.compile(rf"(?![)\]]){_SUBSTANCE}(?:.*{_SUBSTANCE})?")
+_CLOSED = regex.compile(r"(?r)[.!?][\"')\]]*\Z")
+
+
+@dataclass(frozen=True)
+class Sentence:
+    prose: Mapped
+    text: str
+    """What the checks read: the prose with straight quotes."""
+    block: Block
+    opens: bool
+    """Whether it has to start with a capital."""
+    closes: bool
+    """Whether it has to end with a mark."""
+    cut: tuple[bool, bool]
+    """Whether its start and its end are cuts in a longer sentence."""
+
+    @property
+    def span(self) -> Span:
+        """Where it stands in the source."""
+        return self.prose.source_span(0, len(self.prose))
+
+    @property
+    def terse(self) -> bool:
+        """Headings, labels and the like leave out articles, and have their own capitals."""
+        return self.block.kind is Kind.FRAGMENT and not _CLOSED.search(self.text)
+
+
+def _pieces(text: str, start: int, end: int, limit: int) -> Iterator[Span]:
+    """Cut at the strongest break in the second half of what fits in `limit` bytes."""
+    while True:
+        room = len(text[start : min(end, start + limit)].encode()[:limit].decode(errors="ignore"))
+        if start + room == end:
+            break
+        breaks = (
+            regex.search(f"(?r){c}", text, pos=start + room // 2, endpos=start + room)
+            for c in _CUTS
+        )
+        cut = next((found.end() for found in breaks if found), start + room)
+        yield Span(start, cut)
+        start = cut
+    yield Span(start, end)
+
+
+def _split(text: str, language: str) -> Iterator[Span]:
+    for window in _pieces(text, 0, len(text), _WINDOW):
+        for found in sentencex.get_sentence_boundaries(language, window.of(text)):
+            yield Span(window.start + found["start_index"], window.start + found["end_index"])
+
+
+@lru_cache(maxsize=4096)
+def _layout(text: str, language: str) -> tuple[tuple[Span, bool, bool], ...]:
+    found = []
+    for sentence in _split(text, language):
+        for piece in _pieces(text, *sentence, MAX_PIECE_BYTES):
+            # Emoji and bullets at either end are decoration.
+            core = _CORE.search(text, *piece)
+            if core and any(map(str.isalpha, core[0])):
+                found.append(
+                    (Span(*core.span()), piece.start > sentence.start, piece.end < sentence.end)
+                )
+    return tuple(found)
+
+
+def sentences(blocks: list[Block], language: str) -> Iterator[Sentence]:
+    unfinished = False
+    for block in blocks:
+        text, whole = plain(block.prose.text), block.kind is Kind.PARAGRAPH
+        for i, (span, cut_start, cut_end) in enumerate(_layout(text, language)):
+            # A sentence may go on after a listing or a formula: "where x is the width".
+            opens = not cut_start and (i > 0 or (whole and not unfinished))
+            prose = block.prose[span.start : span.end]
+            yield Sentence(
+                prose, span.of(text), block, opens, whole and not cut_end, (cut_start, cut_end)
+            )
+        unfinished = whole and not _CLOSED.search(text)

@@ -1,0 +1,46 @@
+"""Make a block read as a typist would have typed it, whatever its format."""
+
+import unicodedata
+from collections.abc import Iterator
+
+import regex
+
+from virgola.text.characters import STAND_IN, UNKNOWN
+from virgola.text.edits import Edit
+from virgola.text.mapped import Mapped
+
+_INVISIBLE = regex.compile(r"[\p{Cf}\ufe0f]+")
+_DECOMPOSED = regex.compile(r"\P{M}\p{M}+")
+_SPACE = regex.compile(r"[\s\p{Cc}]{2,}|[^\S ]|\p{Cc}")
+_ENCLOSED = regex.compile(r"(`{1,2})[^`]{1,200}\1|\{[^{}]{0,200}\}")
+_CJK = r"\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f\uff00-\uffef"
+_CHUNK = regex.compile(rf"[^\s—{_CJK}]++")
+_CODE_LIKE = regex.compile(
+    rf"""[_\\=<>{{}}|@^~*`{UNKNOWN}] | :: | \w[(\[](?!s\)) | ^[#$%&+][A-Za-z] | ^--?[A-Za-z]
+    | /.*/ | ^\.*/\w | \w/$ | (?<!\.)\.[a-z]{{2}} | [a-z]:\w | \w{STAND_IN} | {STAND_IN}\w | .{{41}}""",
+    regex.VERBOSE,
+)
+_MAY_BE_CODE = regex.compile(r"[^A-Za-z,.'’ ]|\.\w|\w{41}")
+
+
+def _code_like_words(text: str) -> Iterator[Edit]:
+    """Addresses, paths, identifiers and flags, without the sentence's marks around them."""
+    done = 0
+    while clue := _MAY_BE_CODE.search(text, done):
+        start = max(text.rfind(" ", done, clue.start()) + 1, done)
+        done = text.find(" ", clue.start()) % (len(text) + 1)
+        for chunk in _CHUNK.finditer(text, start, done):
+            word = chunk[0].lstrip("(\"'“‘")
+            first = chunk.end() - len(word)
+            word = word.rstrip(".,;:!?\"'”’" + ("" if "(" in word else ")"))
+            if _CODE_LIKE.search(word[:100]):
+                yield Edit(first, first + len(word), STAND_IN)
+
+
+def tidy(prose: Mapped) -> Mapped:
+    """Single spaces, composed accents, and the stand-in for whatever looks like code."""
+    if not prose.text.isascii():
+        prose = prose.sub(_INVISIBLE, "")
+        prose = prose.sub(_DECOMPOSED, lambda text: unicodedata.normalize("NFC", text[:8]))
+    prose = prose.sub(_SPACE, " ").stripped().sub(_ENCLOSED, STAND_IN)
+    return prose.edited(_code_like_words(prose.text))

@@ -1,0 +1,1 @@
+"""The configuration, word lists and ignores, as the writer stores them."""
