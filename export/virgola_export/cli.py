@@ -44,6 +44,13 @@ def _dictionary(arguments: argparse.Namespace) -> None:
     write_dictionary(arguments.american, arguments.british, arguments.data, arguments.out)
 
 
+def _spelling(arguments: argparse.Namespace) -> None:
+    from virgola.engine.checker import Checker
+    from virgola_export.spelling_fit import fit_spelling
+
+    print(*fit_spelling(Checker(), arguments.data), sep="\n")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "virgola-export", description="Train, package and score Virgola's models."
@@ -89,6 +96,10 @@ def _parser() -> argparse.ArgumentParser:
     for dialect in ("american", "british"):
         dictionary.add_argument(dialect, type=Path, help="a Hunspell dictionary, without .dic")
     dictionary.set_defaults(command=_dictionary)
+    spelling = commands.add_parser(
+        "spelling", parents=[data], help="fit the spelling check's weights"
+    )
+    spelling.set_defaults(command=_spelling)
     return parser
 
 

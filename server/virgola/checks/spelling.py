@@ -1,7 +1,7 @@
 """Spelling: the dictionary proposes words, and the masked language model ranks them in context."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,31 +14,64 @@ from virgola.text.edits import Edit, Span
 _MOST_PER_SENTENCE = 8
 _CANDIDATES = 40
 _ALTERNATIVES = 3
-_ALTERNATIVE_MARGIN = 4.0
+_ALTERNATIVE_MARGIN = 2.5
+_WORST_FIT = -16.0
 
-_LOG_ODDS_PER_COST = 5.0
-_LOG_ODDS_PER_EXTRA_TOKEN = 1.0
+
+class Merit(NamedTuple):
+    """How good a candidate is. Each field is a feature of a log-linear ranking."""
+
+    fit: float
+    """The log-probability of its first token in the sentence."""
+    cost: float
+    """How unlike a usual slip it is to write the word for it."""
+    several_tokens: float
+    rarity: float
+    """The logarithm of its first token's id, as ids run from common tokens to rare."""
+    only_apostrophe: float
+    two_words: float
+    name: float
 
 
 class Evidence(NamedTuple):
-    """What tells a slip from a name or a term. Each is a feature of a logistic regression."""
+    """What tells a slip from a name or a term. Each field is a feature of a logistic regression."""
 
     constant: float
-    fit: float
-    """The best candidate's log-probability in the sentence."""
+    merit: float
+    """That of the best candidate."""
     cost: float
-    """How unlike a usual slip it is to write the word for that candidate."""
     length: float
+    tokens: float
     opening_capital: float
     inner_capital: float
     coined: float
     """Whether the word is built from known parts."""
-    own_fit: float
-    """The log-probability of the word itself, if the backbone has seen it often enough."""
-    frequent: float
 
 
-_WEIGHTS = Evidence(5.0, 0.35, -3.0, 1.2, -3.0, -4.5, -2.5, -0.3, -5.0)
+# Fitted on unknown words in training text: see docs/training.md.
+_MERIT = Merit(
+    fit=0.53,
+    cost=-3.35,
+    several_tokens=-0.67,
+    rarity=0.35,
+    only_apostrophe=1.43,
+    two_words=-2.11,
+    name=-1.58,
+)
+_EVIDENCE = Evidence(
+    constant=-1.17,
+    merit=0.44,
+    cost=-0.24,
+    length=1.92,
+    tokens=0.25,
+    opening_capital=-0.5,
+    inner_capital=-2.67,
+    coined=-0.99,
+)
+
+
+def _dot(weights: Sequence[float], features: Sequence[float]) -> float:
+    return sum(weight * feature for weight, feature in zip(weights, features, strict=True))
 
 
 def slip_cost(typed: str, meant: str, facts: SpellingFacts) -> float:
@@ -95,10 +128,10 @@ def _candidates(word: str, language: Language) -> dict[str, float]:
         for a, b in halves
         if all(w in language.words.closed or (len(w) > 2 and dictionary.lists(w)) for w in (a, b))
         and language.words.closed & {a, b}
+        and a not in facts.prefixes
+        and b not in facts.suffixes
     ]
-    costs = {
-        c: slip_cost(word, c.lower(), facts) + 0.3 * (c[0].isupper() + (" " in c)) for c in near
-    }
+    costs = {candidate: slip_cost(word, candidate.lower(), facts) for candidate in near}
     for stem in sorted(_stems(word, facts.regular_endings)):
         for form in dictionary.irregular.get(stem, ()):
             costs[form] = min(costs.get(form, 1.0), 1.0)
@@ -114,44 +147,48 @@ def unknown_words(sentence: str, language: Language) -> Iterator[Span]:
             yield Span(match.start(), match.start() + len(word))
 
 
-def weigh(
-    model: Model, language: Language, sentence: str, span: Span
-) -> tuple[Evidence, list[str]] | None:
-    """The evidence that a word is a slip, and its corrections, best first."""
-    word, before = span.of(sentence), sentence[: span.start]
-    costs = {cased_like(word, c): cost for c, cost in _candidates(word.lower(), language).items()}
-    if not costs:
-        return None
-    chances = model.fill(before, sentence[span.end :])
-
-    def fit(candidate: str) -> float:
+def merits(model: Model, language: Language, sentence: str, span: Span) -> dict[str, Merit]:
+    word = span.of(sentence)
+    if not (costs := _candidates(word.lower(), language)):
+        return {}
+    chances, found = model.fill(sentence[: span.start], sentence[span.end :]), {}
+    for listed, cost in costs.items():
+        candidate = cased_like(word, listed)
         _, first, *more, _ = model.vocabulary.encode(candidate).ids
-        return float(chances[first]) - _LOG_ODDS_PER_EXTRA_TOKEN * len(more)
+        found[candidate] = Merit(
+            fit=max(float(chances[first]), _WORST_FIT),
+            cost=cost,
+            several_tokens=bool(more) and not {" ", "'"} & set(listed),
+            rarity=math.log(first + 1000),
+            only_apostrophe=listed.lower().replace("'", "") == word.lower().replace("'", ""),
+            two_words=" " in listed,
+            name=candidate[0].isupper() != word[0].isupper(),
+        )
+    return found
 
-    scores = {c: fit(c) - _LOG_ODDS_PER_COST * cost for c, cost in costs.items()}
-    ranked = sorted(scores, key=lambda c: (-scores[c], c))[:_ALTERNATIVES]
-    best, opens = ranked[0], not any(map(str.isalnum, before))
-    frequent = len(model.vocabulary.encode(word).ids) == len(model.vocabulary.encode("a").ids)
-    evidence = Evidence(
+
+def evidence(model: Model, language: Language, sentence: str, span: Span, best: Merit) -> Evidence:
+    word, opens = span.of(sentence), not any(map(str.isalnum, sentence[: span.start]))
+    return Evidence(
         constant=1,
-        fit=fit(best),
-        cost=costs[best],
+        merit=_dot(_MERIT, best),
+        cost=best.cost,
         length=math.log(len(word)),
+        tokens=len(model.vocabulary.encode(word).ids),
         opening_capital=word[0].isupper() and opens,
         inner_capital=word[0].isupper() and not opens,
         coined=_is_coined(word.lower(), language),
-        own_fit=fit(word) if frequent else 0,
-        frequent=frequent,
     )
-    return evidence, [c for c in ranked if scores[c] > scores[best] - _ALTERNATIVE_MARGIN]
 
 
 def check_spelling(model: Model, language: Language, sentence: str) -> Iterator[Suggestion]:
     for span in islice(unknown_words(sentence, language), _MOST_PER_SENTENCE):
-        if weighed := weigh(model, language, sentence, span):
-            evidence, words = weighed
-            log_odds = sum(w * x for w, x in zip(_WEIGHTS, evidence, strict=True))
-            edits = tuple(Edit(*span, word) for word in words)
+        if found := merits(model, language, sentence, span):
+            scores = {candidate: _dot(_MERIT, merit) for candidate, merit in found.items()}
+            ranked = sorted(scores, key=lambda c: (-scores[c], c))[:_ALTERNATIVES]
+            close = (c for c in ranked if scores[c] > scores[ranked[0]] - _ALTERNATIVE_MARGIN)
+            log_odds = _dot(_EVIDENCE, evidence(model, language, sentence, span, found[ranked[0]]))
+            edits = tuple(Edit(*span, candidate) for candidate in close)
             yield Suggestion("spelling", span, 1 / (1 + math.exp(-log_odds)), edits)
 
 

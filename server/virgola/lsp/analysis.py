@@ -21,6 +21,7 @@ from virgola.engine.findings import collect
 from virgola.errors import ModelError
 from virgola.lsp.notices import Notices
 from virgola.lsp.snapshot import Snapshot
+from virgola.prose.formats import PLAIN
 from virgola.prose.sentences import Sentence
 from virgola.settings.profile import Profile
 from virgola.text.findings import Finding
@@ -84,7 +85,8 @@ class Analysis:
 
         def read() -> Document:
             if snapshot not in self._documents:
-                self._documents[snapshot] = self._checker.read(snapshot.text, snapshot.format)
+                text = snapshot.text if snapshot.format else ""
+                self._documents[snapshot] = self._checker.read(text, snapshot.format or PLAIN)
             return self._documents[snapshot]
 
         return await asyncio.get_running_loop().run_in_executor(self._reading, read)

@@ -8,6 +8,8 @@ from virgola.lsp.convert import path_of
 from virgola.prose.formats import PLAIN, Format, find_format
 from virgola.text.positions import Encoding, LineIndex
 
+_DATA_SUFFIXES = {".csv", ".dat", ".jsonl", ".key", ".lock", ".log", ".map", ".pem", ".tsv"}
+
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
@@ -26,5 +28,8 @@ class Snapshot:
         return path_of(self.uri)
 
     @property
-    def format(self) -> Format:
+    def format(self) -> Format | None:
+        """None for logs and data, which editors call plain text for want of a better name."""
+        if self.path and self.path.suffix.lower() in _DATA_SUFFIXES:
+            return None
         return find_format(self.path, self.language_id) or PLAIN

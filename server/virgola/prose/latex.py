@@ -11,7 +11,7 @@ from virgola.prose import latex_macros as macros
 from virgola.prose.blocks import CITATION, Block, Builder, Kind, maths_stand_in
 from virgola.prose.limits import check_nesting
 from virgola.text.characters import STAND_IN
-from virgola.text.edits import Edit
+from virgola.text.edits import Edit, Span
 from virgola.text.mapped import Mapped
 
 _IN_PARAGRAPH = r"(?:\\.|[^\\$\n]|\n(?![ \t]*+\n))"
@@ -29,6 +29,12 @@ _SCAN = regex.compile(
     | \\. | (?P<brace>[{{}}])""",
     regex.VERBOSE | regex.S,
 )
+_PLAIN = r"[^\\{}\[\]%<>*]"
+_MIDDLE_OF_TEXT = regex.compile(
+    rf"(?:%.*+\s*+|\\(?:begin|end) ?\{{.*?\}}|\\(?:[a-zA-Z]++\s*+|[\s\S]))(*SKIP)(*FAIL)"
+    rf"|{_PLAIN}\K{_PLAIN}+(?={_PLAIN})"
+)
+"""The parser takes quadratic time over a run of text, so it gets only the two ends of each."""
 _OPTION = regex.compile(r"\[(?:[^\[\]{}\n]|\n(?!\n)|\{[^{}]*+\}){0,500}+\]|\*|<[\d+,-]++>")
 _SIGNS = {"~": " ", "``": "“", "''": "”", "`": "‘", "---": "—", "--": "–"}
 _SIGN = regex.compile("|".join(_SIGNS))
@@ -106,8 +112,12 @@ def _context() -> Any:
 class _Reader:
     def __init__(self, source: Mapped) -> None:
         self.builder = Builder(source)
+        self.outline = Mapped.whole(source.text).sub(_MIDDLE_OF_TEXT, "")
         self._environments = ["document"]
         self._in_preamble = bool(regex.search(r"(?m)^[^%\n]*?\\begin\{document\}", source.text))
+
+    def _span(self, node: Any) -> Span:
+        return self.outline.source_span(node.pos, min(node.pos + node.len, len(self.outline)))
 
     def end_block(self) -> None:
         whole = self._environments[-1] in macros.PARAGRAPH_ENVIRONMENTS
@@ -115,7 +125,7 @@ class _Reader:
 
     def walk(self, nodes: list[Any]) -> None:
         for node in nodes:
-            start, end = node.pos, node.pos + node.len
+            start, end = self._span(node)
             if isinstance(node, latexwalker.LatexCommentNode):
                 self._comment(start, end)
             elif isinstance(node, latexwalker.LatexEnvironmentNode):
@@ -189,7 +199,7 @@ class _Reader:
             if (
                 groups
                 and name not in macros.CODE
-                and _THREE_WORDS.search(groups[-1].latex_verbatim())
+                and _THREE_WORDS.search(self._span(groups[-1]).of(builder.source.text))
             ):
                 self._aside(groups)
         builder.text(spaced, end)
@@ -197,8 +207,8 @@ class _Reader:
 
 def read(source: Mapped) -> list[Block]:
     source = source.edited(sorted(_repairs(source.text)))
-    walker = latexwalker.LatexWalker(source.text, _context(), tolerant_parsing=True)
     reader = _Reader(source)
+    walker = latexwalker.LatexWalker(reader.outline.text, _context(), tolerant_parsing=True)
     reader.walk(walker.get_latex_nodes()[0])
     reader.end_block()
     return reader.builder.blocks

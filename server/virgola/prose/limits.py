@@ -5,6 +5,7 @@ from virgola.errors import InputError
 MAX_CHARACTERS = 2_000_000
 MAX_NESTING = 100
 MAX_CODE_LINE = 10_000
+MAX_PARSE_SECONDS = 8
 
 
 def check_size(characters: int) -> None:

@@ -1,5 +1,6 @@
 """reStructuredText, on tree-sitter."""
 
+import time
 from collections.abc import Sequence
 from functools import cache, partial
 
@@ -7,6 +8,7 @@ import regex
 import tree_sitter_rst
 from tree_sitter import Language, Node, Parser
 
+from virgola.errors import InputError
 from virgola.prose.blocks import (
     CITATION,
     Block,
@@ -16,7 +18,7 @@ from virgola.prose.blocks import (
     character_offsets,
     dedented,
 )
-from virgola.prose.limits import check_nesting
+from virgola.prose.limits import MAX_PARSE_SECONDS, check_nesting
 from virgola.prose.rst_tables import TABLE, cells, keep_columns
 from virgola.text.edits import Edit, Span
 from virgola.text.mapped import Mapped
@@ -71,6 +73,19 @@ _INDENTATION = regex.compile(r"(?m)^((?:[ \t]|[-*+] |[\d#]{1,3}\. |:\w{1,20}: )*
 @cache
 def _language() -> Language:
     return Language(tree_sitter_rst.language())
+
+
+def _parse(content: bytes) -> Node:
+    """The scanner reads to the end of the paragraph for each sign that might open inline markup."""
+    deadline = time.thread_time() + MAX_PARSE_SECONDS
+
+    def chunk(offset: int, point: object) -> bytes:
+        return content[offset : offset + 4096] if time.thread_time() < deadline else b""
+
+    tree = Parser(_language()).parse(chunk)
+    if time.thread_time() >= deadline:
+        raise InputError(f"parsing it takes longer than the limit of {MAX_PARSE_SECONDS} seconds")
+    return tree.root_node
 
 
 def _check_indentation(text: str) -> None:
@@ -171,5 +186,5 @@ def read(source: Mapped, depth: int = 0) -> list[Block]:
     ]
     source = source.sub(TABLE, "\n").sub(_HEADERS, "")
     reader = _Reader(source, depth)
-    reader.walk(Parser(_language()).parse(source.text.encode()).root_node, Kind.PARAGRAPH)
+    reader.walk(_parse(source.text.encode()), Kind.PARAGRAPH)
     return blocks + reader.builder.blocks

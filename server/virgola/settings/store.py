@@ -106,7 +106,8 @@ class Store:
 
     @staticmethod
     def of_user() -> "Store":
-        folder = user_config_path("virgola", appauthor=False)
+        chosen = os.environ.get("VIRGOLA_CONFIG_DIR")
+        folder = Path(chosen).absolute() if chosen else user_config_path("virgola", appauthor=False)
         return Store(folder / CONFIG, folder)
 
     @staticmethod
