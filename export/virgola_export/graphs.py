@@ -31,7 +31,7 @@ from virgola_export.model.loading import backbone_file
 from virgola_export.model.polpc import PolPc
 from virgola_export.model.precision import channel_peaks
 
-_OPSET = 18
+_OPSET = 20  # The first with a Gelu operator.
 _CANDIDATES = 4
 
 

@@ -26,6 +26,8 @@ class NoiseRecipe:
     """Sets of words that writers take for one another, each set a string split at `/`."""
     function_words: str = ""
     """Words that are dropped or doubled, and never replaced by a stand-in."""
+    governors: dict[str, str] = field(default_factory=dict)
+    """For VERB and NOUN, the words that settle the form of the next word."""
     conjunctions: str = ""
     """A sentence that opens with one of these makes no splice when a comma joins it on."""
 
@@ -42,6 +44,8 @@ class Source:
     """The chance that a clean sentence is joined to the next by a comma."""
     stand_ins: float = 0.0
     """The chance that a sentence has words replaced by the stand-in for code."""
+    longest: int = 1000
+    """Clean sentences of more characters than this are left out."""
     unchanged: float = 1.0
     """The chance that a real pair which needs no correction is used."""
 

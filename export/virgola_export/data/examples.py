@@ -64,6 +64,7 @@ class TrainingData:
         """Pairs without end, in a new order and with new noise on every pass over the files."""
         pairs = [pair for path in self._paths(source) for pair in self._pairs.get(path, [])]
         clean = [lines for path in self._paths(source) for lines in self._clean.get(path, [])]
+        clean = [(a, b * (len(b) <= source.longest)) for a, b in clean if len(a) <= source.longest]
         if not pairs and not clean:
             raise InputError(f"there is no sentence in {', '.join(source.files)}")
         while True:

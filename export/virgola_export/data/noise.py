@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
 from functools import cache
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -44,13 +45,21 @@ def _other_forms(word: str, part_of_speech: str) -> list[str]:
     return sorted({forms[0] for table in tables for forms in table.values()} - {word})
 
 
+@cache
+def _present_forms(word: str) -> set[str]:
+    tables = (
+        getAllInflections(lemma, "VERB") for lemma in getAllLemmas(word, "VERB").get("VERB", ())
+    )
+    return {table[tag][0] for table in tables for tag in ("VBZ", "VBP") if tag in table}
+
+
 def _count_confusions(pairs: Iterable[Pair]) -> dict[tuple[str, ...], list[tuple[str, float]]]:
     """For each correct phrase of one or two words: what was written for it, and at what rate."""
     written: Counter[tuple[tuple[str, ...], str]] = Counter()
     seen: Counter[tuple[str, ...]] = Counter()
     for pair in pairs:
         wrong, right = _WORD.findall(pair.source), _WORD.findall(pair.target)
-        seen.update([*zip(right), *zip(right, right[1:], strict=False)])
+        seen.update([*zip(right), *pairwise(right)])
         for kind, i, j, k, m in SequenceMatcher(None, wrong, right, False).get_opcodes():
             if kind == "delete" and k:  # An extra word is counted with the word before it.
                 i, k = i - 1, k - 1
@@ -78,6 +87,7 @@ class Noise:
                 self._near[key].append(word)
         self._function_words = set(recipe.function_words.split())
         self._conjunctions = set(recipe.conjunctions.title().split())
+        self._governors = {pos: set(words.split()) for pos, words in recipe.governors.items()}
         self._confusables: dict[str, list[str]] = defaultdict(list)
         for words in (entry.split("/") for entry in recipe.confusables):
             for word in words:
@@ -87,6 +97,8 @@ class Noise:
             "confusable": self._confusable,
             "verb-form": lambda words: self._inflected(words, "VERB"),
             "noun-number": lambda words: self._inflected(words, "NOUN"),
+            "governed": self._governed,
+            "verb-agreement": self._verb_agreement,
             "typo": self._typo,
             "dropped": self._dropped,
             "doubled": self._doubled,
@@ -172,6 +184,33 @@ class Noise:
             for form in forms:
                 if self._counts[form] > 1:
                     yield Slip(i, i + 1, form, 1 / len(forms))
+
+    def _governed(self, words: Words) -> Iterable[Slip]:
+        """Another form of a word whose form the word before it settles: "has go", "these dog"."""
+        for part_of_speech, governors in self._governors.items():
+            for slip in self._inflected(words, part_of_speech):
+                if slip.start and words[slip.start - 1].lower() in governors:
+                    yield slip
+
+    def _verb_agreement(self, words: Words) -> Iterable[Slip]:
+        """Add or drop the third person's ending, on words that are mostly used as verbs."""
+        counts = self._counts
+        for i, word in enumerate(words[1:], 1):
+            before = words[i - 1].lower()
+            if (
+                any(before in governors for governors in self._governors.values())
+                or before == "the"
+            ):
+                continue
+            forms = _other_forms(word, "VERB") if word.islower() else []
+            present = [f for f in (word, *forms) if f in _present_forms(word)] if forms else []
+            verbal = sum(counts[form] for form in forms if form not in present)
+            if (
+                len(present) == 2
+                and present[0] == word
+                and verbal * 2 > sum(map(counts.__getitem__, present))
+            ):
+                yield Slip(i, i + 1, present[1])
 
     @staticmethod
     def _shortened(word: str) -> list[str]:

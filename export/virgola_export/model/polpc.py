@@ -89,7 +89,7 @@ class Decoder(nn.Module):
         cursor: Tensor,  # [B, T]
         run: Tensor,  # [B, T]
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """The gate's logit [B, T], log P_copy [B, T, window] and the generator's input [B, T, D]."""
+        """The gate's logit [B, T], log P_copy [B, T, window], the generator's input [B, T, D]."""
         before, here, after = memory.chunk(3, -1)
         x = _at(before, cursor - 1) + _at(here, cursor) + _at(after, cursor + 1)
         x = x + self.previous(previous * 5) + self.run(run.clamp(max=_LONGEST_RUN))

@@ -41,7 +41,8 @@ class Counts:
 
     def __str__(self) -> str:
         counts = f"TP {self.right}  FP {self.wrong}  FN {self.missed}"
-        return f"{counts}  P {100 * self.precision:.1f}  R {100 * self.recall:.1f}  F0.5 {100 * self.f_half:.1f}"
+        p, r, f = (100 * share for share in (self.precision, self.recall, self.f_half))
+        return f"{counts}  P {p:.1f}  R {r:.1f}  F0.5 {f:.1f}"
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,7 @@ class Scorer:
 
 
 def compare(items: Sequence[Item], hypotheses: Sequence[set[Correction]]) -> Counts:
-    """As in `errant_compare`, each sentence takes the reference that is best for the total so far."""
+    """As in `errant_compare`, each sentence takes the reference that best suits the total."""
     total = Counts()
     for item, found in zip(items, hypotheses, strict=True):
         options = [

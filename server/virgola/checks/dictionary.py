@@ -60,7 +60,8 @@ class Dictionary:
     def dialects(self) -> dict[str, dict[str, str]]:
         """For each dialect, the spellings that it does not use, and its own for them."""
         (first, second), *pairs = (line.split("\t") for line in self._lines(DIALECTS))
-        return {first: {b: a for a, b in pairs}, second: dict(map(tuple, pairs))}
+        into_first = {b: a for a, b in pairs}
+        return {first: into_first, second: {a: b for b, a in into_first.items()}}
 
     @cached_property
     def irregular(self) -> dict[str, frozenset[str]]:

@@ -36,6 +36,18 @@ def _same_word(a: str, b: str, language: Language) -> bool:
     return shared or b in language.dictionary.irregular.get(a, ())
 
 
+def _changes_tense(words: set[str], before: list[str], language: Language) -> bool:
+    """Whether one of two forms is past and the other present, with no auxiliary to govern it."""
+    classes = language.words
+    past = [w for w in words if w.endswith(classes.past_ending) or w in classes.past]
+    governed = any(word in classes.auxiliaries or "'" in word for word in before[-2:])
+    return (
+        len(past) == 1
+        and not governed
+        and not any(word.endswith(classes.gerund_ending) for word in words)
+    )
+
+
 def is_safe(edit: Edit, sentence: str, language: Language) -> bool:
     """False if the edit touches a name, a term, a number, a negation or a dialect's spelling."""
     old, dictionary, classes = edit.span.of(sentence), language.dictionary, language.words
@@ -46,6 +58,8 @@ def is_safe(edit: Edit, sentence: str, language: Language) -> bool:
     # Only the writer knows how code is pronounced, and whether it is a name or a thing.
     if after.startswith(STAND_IN) and classes.articles.issuperset(gone + come) and gone + come:
         return False
+    if gone and come and {*gone, *come} <= {sound.other for sound in language.sounds}:
+        return False  # The sound check decides between these.
     if not all(map(dictionary.lists, _words(edit.text))):
         return False
     if _letters(old) == _letters(edit.text):
@@ -112,6 +126,9 @@ def kind_of(edit: Edit, sentence: str, language: Language) -> str:
             plural and short not in classes.closed
         ):
             return "agreement"
+        related = _same_word(short, long, language) or changed <= classes.auxiliaries
+        if related and _changes_tense(changed, _words(sentence[: edit.start]), language):
+            return "tense"
         if changed & classes.closed and long not in language.dictionary.irregular.get(short, ()):
             close = changed <= classes.closed or OSA.distance(short, long) <= 2
             return "wrong-word" if close else "rewording"

@@ -33,6 +33,10 @@ class WordClasses:
     numbers: Words
     function: Words
     agreement: list[Words]
+    auxiliaries: Words
+    past: Words
+    past_ending: str
+    gerund_ending: str
 
     @cached_property
     def closed(self) -> Words:

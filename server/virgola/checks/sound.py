@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import regex
 
-from virgola.checks.dictionary import cased_like
+from virgola.checks.dictionary import WORD, cased_like
 from virgola.checks.language import Language
 from virgola.checks.suggestion import Suggestion
 from virgola.inference.model import Model
@@ -24,6 +24,9 @@ def check_sounds(model: Model, language: Language, sentence: str) -> Iterator[Su
     for rule in language.sounds:
         for match in regex.finditer(rule.doubtful, sentence):
             span, other = Span(*match.span()), cased_like(match[0], rule.other)
+            following = WORD.search(sentence, span.end)
+            if not (following and language.dictionary.lists(following[0])):
+                continue  # Only the writer knows how a term is pronounced.
             chances = model.fill(sentence[: span.start], sentence[span.end :])
             own, rival = (
                 math.exp(chances[model.vocabulary.encode(w).ids[1]]) for w in (match[0], other)

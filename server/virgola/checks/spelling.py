@@ -12,7 +12,10 @@ from virgola.inference.model import Model
 from virgola.text.edits import Edit, Span
 
 _MOST_PER_SENTENCE = 8
-_CANDIDATES = 40
+_CANDIDATES = 30
+_CONTEXT_WORDS = 8
+_NAME_LETTERS, _NAME_COST = 6, 1.0
+"""A capitalised word inside a sentence is a name, unless it is this long and this near a word."""
 _ALTERNATIVES = 3
 _ALTERNATIVE_MARGIN = 2.5
 _WORST_FIT = -16.0
@@ -147,11 +150,26 @@ def unknown_words(sentence: str, language: Language) -> Iterator[Span]:
             yield Span(match.start(), match.start() + len(word))
 
 
+def _opens(sentence: str, span: Span) -> bool:
+    return not any(map(str.isalnum, sentence[: span.start]))
+
+
 def merits(model: Model, language: Language, sentence: str, span: Span) -> dict[str, Merit]:
     word = span.of(sentence)
-    if not (costs := _candidates(word.lower(), language)):
+    costs = _candidates(word.lower(), language)
+    if word[0].isupper() and not _opens(sentence, span):
+        costs = {
+            c: cost
+            for c, cost in costs.items()
+            if cost <= _NAME_COST and len(word) >= _NAME_LETTERS
+        }
+    if not costs:
         return {}
-    chances, found = model.fill(sentence[: span.start], sentence[span.end :]), {}
+    before, after = sentence[: span.start].split(" "), sentence[span.end :].split(" ")
+    chances = model.fill(
+        " ".join(before[-_CONTEXT_WORDS - 1 :]), " ".join(after[: _CONTEXT_WORDS + 1])
+    )
+    found = {}
     for listed, cost in costs.items():
         candidate = cased_like(word, listed)
         _, first, *more, _ = model.vocabulary.encode(candidate).ids
@@ -168,7 +186,7 @@ def merits(model: Model, language: Language, sentence: str, span: Span) -> dict[
 
 
 def evidence(model: Model, language: Language, sentence: str, span: Span, best: Merit) -> Evidence:
-    word, opens = span.of(sentence), not any(map(str.isalnum, sentence[: span.start]))
+    word, opens = span.of(sentence), _opens(sentence, span)
     return Evidence(
         constant=1,
         merit=_dot(_MERIT, best),

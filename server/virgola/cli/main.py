@@ -41,7 +41,7 @@ def _parser() -> argparse.ArgumentParser:
         "check",
         parents=[inputs],
         help="report findings",
-        epilog="Exit status: 0 clean, 1 findings other than hints, 2 something could not be checked.",
+        epilog="Exit status: 0 clean, 1 findings other than hints, 2 could not check.",
     )
     check.add_argument("--format", choices=("text", "json", "sarif", "github"), default="text")
     fix = commands.add_parser(

@@ -66,7 +66,8 @@ def text_report(files: Sequence[Checked], failures: Failures) -> Iterator[str]:
     severities = []
     for file, lines, finding in _each(files):
         line, column, *_ = _place(lines, finding.span).values()
-        yield f"{printable(file.name)}:{line}:{column}: {finding.severity} [{finding.rule}] {finding.message}"
+        place = f"{printable(file.name)}:{line}:{column}"
+        yield f"{place}: {finding.severity} [{finding.rule}] {finding.message}"
         yield from (*_excerpt(lines, finding), "")
         severities.append(finding.severity)
     found = [

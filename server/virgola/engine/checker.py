@@ -3,6 +3,8 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from virgola.checks.explanation import Explanation, explain
@@ -32,6 +34,7 @@ class Checker:
         self._model: Model | None = None
         self._cache: OrderedDict[str, tuple[Suggestion, ...]] = OrderedDict()
         self._lock = threading.Lock()
+        self._helper = ThreadPoolExecutor(1)
 
     @property
     def device(self) -> str | None:
@@ -64,7 +67,11 @@ class Checker:
         with self._lock:
             results = {text: self._cache[text] for text in batch if text in self._cache}
         new = [text for text in batch if text not in results]
-        results.update(zip(new, check_sentences(self.model(), self.language, new), strict=True))
+        # Two halves side by side keep the cores busy while either is in Python or in a small graph.
+        check, middle = partial(check_sentences, self.model(), self.language), len(new) // 2
+        shorter = self._helper.submit(check, new[:middle])
+        longer = check(new[middle:])
+        results.update(zip(new, shorter.result() + longer, strict=True))
         with self._lock:
             self._cache.update(results)
             while len(self._cache) > _CACHED_SENTENCES:

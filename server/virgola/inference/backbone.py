@@ -69,7 +69,7 @@ def fetch_backbone(backbone: Backbone, folder: Path | None, report: Report) -> d
             if not intact:
                 raise ModelError(
                     f"{path} is missing, or is not the {name} of {backbone.name} at revision "
-                    f"{backbone.revision}. Fetch that file, and run `virgola download --from FOLDER`."
+                    f"{backbone.revision}. Fetch it, and run `virgola download --from FOLDER`."
                 )
             paths[name] = path
     return paths

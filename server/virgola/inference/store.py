@@ -93,7 +93,7 @@ def prepared(
                 _build(package, manifest, int8, target, source, report)
     except OSError as error:
         raise ModelError(
-            f"The model cannot be stored in {target.parent} ({error.strerror}). Make room there, or "
-            "set VIRGOLA_CACHE_DIR to another folder, and run `virgola download`."
+            f"The model cannot be stored in {target.parent} ({error.strerror}). Make room there, "
+            "or set VIRGOLA_CACHE_DIR to another folder, and run `virgola download`."
         ) from error
     return target

@@ -41,4 +41,4 @@ class Vocabulary:
 
     def decode(self, ids: Sequence[int]) -> str:
         """The text of `ids`, with the space before the first if it carries one."""
-        return str(self._tokenizer.decode(list(ids), skip_special_tokens=False))
+        return self._tokenizer.decode(list(ids), skip_special_tokens=False)

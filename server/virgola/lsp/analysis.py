@@ -39,7 +39,7 @@ class Analysis:
         self._running = 0
 
     def retry_model(self) -> None:
-        """After a failure the model is tried again when a file is opened or saved, not at each key."""
+        """After a failure, try again when a file is opened or saved, not at each key."""
         self._failure = None
 
     def send_status(self) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from itertools import accumulate
 
+import numpy as np
 import regex
 
 from virgola.text.characters import STAND_IN
@@ -52,7 +52,9 @@ def character_offsets(text: str) -> Sequence[int]:
     """For parsers that count in UTF-8: the offset in `text` of each byte, and of the end."""
     if text.isascii():
         return range(len(text) + 1)
-    return list(accumulate((byte & 0xC0 != 0x80 for byte in f"{text} ".encode()[1:]), initial=0))
+    starts_character = np.frombuffer(f"{text} ".encode(), np.uint8) & 0xC0 != 0x80
+    offsets: list[int] = (starts_character.cumsum() - 1).tolist()
+    return offsets
 
 
 def dedented(source: Mapped) -> Mapped:

@@ -1,6 +1,7 @@
 """The comments and docstrings of source code, on Pygments."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import regex
 from pygments.lexers import get_lexer_by_name
@@ -27,8 +28,8 @@ _LABEL = regex.compile(
     rf"""(?m)^[ \t]*+(?:
       [@\\](?:t?param(?:\[[\w,]++\])?|arg|argument|prop|property|throws|exception|raise|template)
         \ ++{_TYPE}(?:\[[A-Z][^\]\n]*+\]\ )?(?:(?:[\w|\\]++\ )(?=\$))?\S*+(?:\ -)?
-    | [@\\](?:returns?|yields?|brief|details|note|remarks?|summary|description|deprecated|todo|warning
-        |file|fileoverview)\b\ *+{_TYPE}
+    | [@\\](?:returns?|yields?|brief|details|note|remarks?|summary|description|deprecated|todo
+        |warning|file|fileoverview)\b\ *+{_TYPE}
     | :(?:param|parameter|arg|key|keyword|var|ivar|cvar|raises?|returns?|yields?)\b[^:\n]*+:
     | (?:TODO|FIXME|NOTE|XXX|HACK|SAFETY|BUG)\b(?:\([^)\n]*+\))?:?
     | \.\.\ (?:note|warning|deprecated|seealso)::
@@ -40,15 +41,19 @@ _NOT_PROSE = regex.compile(
     r"""(?m)^[ \t]*+(?:
       @example\b.*+(?:\n(?![ \t]*+@).*+)*+
     | (?:>>>|\$\ ).*+(?:\n.*\S.*+)*+
-    | (?:@\w|:r?type\b|\.\.\ |-\*-|vim?:|SPDX-|(?i:copyright)\ [(©\d]|go:|\+build|\#?(?:end)?region\b).*+
-    | (?:noqa|nosec|nolint|NOLINT|eslint|tslint|prettier-|biome-|istanbul|shellcheck|clang-format
-        |(?:type|pylint|pyright|mypy|ruff|fmt|isort|flake8|pragma|rubocop|coding|frozen_string_literal|virgola):
+    | (?:@\w|:r?type\b|\.\.\ |-\*-|vim?:|SPDX-|(?i:copyright)\ [(©\d]
+        |go:|\+build|\#?(?:end)?region\b).*+
+    | (?:noqa|nosec|nolint|NOLINT|eslint|tslint|prettier-|biome-|istanbul|shellcheck
+        |clang-format|(?:type|pylint|pyright|mypy|ruff|fmt|isort|flake8|pragma|rubocop|coding
+            |frozen_string_literal|virgola):
         |globals?\ \w++,).*+
     | [-=*_~^+/\#]{3,}+[ \t]*+$
     | (?:[\w*]++(?:,\ \w++)*+\ :\ .*+|(?:[A-Z][a-z]++\ ?){1,2}:)$
-    | (?:[\w.\[\]"']++\ [-+*/|:]?=\ .*+ | (?:(?:let|const|var|return|await|def|fn|class)\ )?[\w.:!]++\(.*[):;,(]
+    | (?:[\w.\[\]"']++\ [-+*/|:]?=\ .*+
+        | (?:(?:let|const|var|return|await|def|fn|class)\ )?[\w.:!]++\(.*[):;,(]
         | (?:let|const|var)\ (?:mut\ )?\w++\ ?[=:].*+ | (?:from\ \S++\ )?import\ \S++(?:\ as\ \w++)?
-        | .*(?:[{]|\);|\];) | [})\]]++[;,]? | (?:\S++\ ){0,2}\S+; | (?:if|elif|for|while)\ .*[=<>(].*:
+        | .*(?:[{]|\);|\];) | [})\]]++[;,]? | (?:\S++\ ){0,2}\S+;
+        | (?:if|elif|for|while)\ .*[=<>(].*:
       )[ \t]*+$
     )""",
     regex.VERBOSE,
@@ -57,7 +62,8 @@ _INLINE_TAG = regex.compile(
     r"\{@\w[^{}\n]*+\}|<(?:see|paramref|typeparamref) [^<>\n]*+>|<c>[^<\n]*+</c>|[@\\][pca] \w++"
 )
 _SECTION_BODY = regex.compile(
-    r"(?m)(?<=^(?:Args|Arguments|Returns|Yields|Raises|Notes?|Attributes):\n|^\S.{0,80} : .{1,80}\n)[ \t]++"
+    r"(?m)(?<=^(?:Args|Arguments|Returns|Yields|Raises|Notes?|Attributes):\n"
+    r"|^\S.{0,80} : .{1,80}\n)[ \t]++"
     r"(?![\w.*]++(?: \([^()\n]*+\))?: )"
 )
 
@@ -65,7 +71,8 @@ _SECTION_BODY = regex.compile(
 def _comments(text: str, lexer: str) -> Iterator[Span]:
     """Each comment. Line comments that follow one another on lines of their own count as one."""
     current, by_line, alone = None, False, False
-    for start, kind, value in get_lexer_by_name(lexer).get_tokens_unprocessed(text):
+    tokens: Iterator[tuple[int, Any, str]] = get_lexer_by_name(lexer).get_tokens_unprocessed(text)
+    for start, kind, value in tokens:
         if not (kind in Comment or kind in String.Doc) or kind in _NOT_COMMENTS or not value:
             continue
         marked = bool(_LINE_MARKER.match(value)) and not _ENCLOSED.match(value.lstrip())

@@ -62,7 +62,8 @@ _EXTENSIONS: list[tuple[regex.Pattern[str], Any]] = [
     (regex.compile(pattern, regex.M), new)
     for pattern, new in (
         (
-            r"^(?:import [^\n]*?(?:['\"];?|\{)|export (?:const|default|function|let|\{)[^\n]*+)$(?:\n.++)*+",
+            r"^(?:import [^\n]*?(?:['\"];?|\{)"
+            r"|export (?:const|default|function|let|\{)[^\n]*+)$(?:\n.++)*+",
             "",
         ),
         (r"^ *+(?::{3,}+.*+|\*\[[^\]\n]++\]:.*+|\[\[?(?:_TOC_|TOC|toc)\]\]?|\([\w-]++\)=)$", ""),
@@ -116,7 +117,7 @@ def _events(text: str) -> list[_Event]:
 
 
 def _half_typed_fence(text: str, events: list[_Event]) -> Edit | None:
-    """A fence that is never closed, or only by a later block's end, stops at its first blank line."""
+    """A fence that is never closed, or only by a later block's, stops at its first blank line."""
     for event in events:
         if event[:2] == ("Start", "CodeBlock") and event.detail != "Indented":
             block = text[event.start : event.end]

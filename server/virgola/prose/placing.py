@@ -60,6 +60,10 @@ def _equivalents(edit: Edit, text: str) -> Iterator[Edit]:
     while not edit.text and start and text[start - 1] == text[end - 1]:
         start, end = start - 1, end - 1
         yield Edit(start, end, "")
+    start, end = edit.span
+    while not edit.text and end < len(text) and text[start] == text[end]:
+        start, end = start + 1, end + 1
+        yield Edit(start, end, "")
 
 
 def _place_whole(prose: Mapped, edit: Edit, source: str, join_lines: bool) -> Edit | None:

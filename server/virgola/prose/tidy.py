@@ -17,7 +17,8 @@ _CJK = r"\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f\uff00-\uffef"
 _CHUNK = regex.compile(rf"[^\s—{_CJK}]++")
 _CODE_LIKE = regex.compile(
     rf"""[_\\=<>{{}}|@^~*`{UNKNOWN}] | :: | \w[(\[](?!s\)) | ^[#$%&+][A-Za-z] | ^--?[A-Za-z]
-    | /.*/ | ^\.*/\w | \w/$ | (?<!\.)\.[a-z]{{2}} | [a-z]:\w | \w{STAND_IN} | {STAND_IN}\w | .{{41}}""",
+    | /.*/ | ^\.*/\w | \w/$ | (?<!\.)\.[a-z]{{2}} | [a-z]:\w
+    | \w{STAND_IN} | {STAND_IN}\w | .{{41}}""",
     regex.VERBOSE,
 )
 _MAY_BE_CODE = regex.compile(r"[^A-Za-z,.'’ ]|\.\w|\w{41}")

@@ -156,7 +156,7 @@ class Store:
         def change(text: str) -> str:
             if ignore in _parse_ignores(text):
                 return text
-            table = json.loads(text) if text.strip() else {"format": FORMAT, "ignores": []}
+            table: Any = json.loads(text) if text.strip() else {"format": FORMAT, "ignores": []}
             table["ignores"].append(ignore._asdict())
             return json.dumps(table, indent=2, ensure_ascii=False) + "\n"
 

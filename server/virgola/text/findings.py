@@ -26,6 +26,7 @@ RULES = {
     "article": Rule("The article is wrong, missing or not needed"),
     "agreement": Rule("Singular and plural do not agree"),
     "word-form": Rule("This form of the word does not fit the sentence"),
+    "tense": Rule("The tense does not fit the rest of the sentence"),
     "preposition": Rule("The preposition is wrong, missing or not needed"),
     "wrong-word": Rule("This looks like the wrong word"),
     "missing-word": Rule("A word is missing"),
