@@ -1,0 +1,38 @@
+// Take the README's screenshots in a real editor. Run `npm run package` first.
+import { readFileSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
+
+import { Editor } from "../test/editor";
+
+async function capture(name: string, theme: string): Promise<void> {
+  const editor = new Editor();
+  editor.write("work/letter.md", readFileSync("../examples/letter.md", "utf8"));
+  try {
+    await editor.start({
+      "workbench.colorTheme": theme,
+      "workbench.activityBar.location": "hidden",
+      "security.workspace.trust.enabled": false,
+      "editor.wordWrap": "on",
+      "editor.occurrencesHighlight": "off",
+      "breadcrumbs.enabled": false,
+    });
+    const { page } = editor;
+    await editor.open("letter.md");
+    await page.keyboard.press("Control+b");
+    await page.locator(".squiggly-warning").first().waitFor();
+    await page.setViewportSize({ width: 960, height: 500 });
+    await editor.moveTo(9, 30);
+    await editor.quickFix("Replace the comma with a full stop");
+    await page.screenshot({ path: `../docs/images/quick-fix-${name}.png` });
+    await page.keyboard.press("Escape");
+    await page.setViewportSize({ width: 1200, height: 900 });
+    await editor.command("Virgola: Explain This Sentence");
+    await editor.explanation("nobody");
+    await delay(1000);
+    await page.screenshot({ path: `../docs/images/explain-${name}.png` });
+  } finally {
+    await editor.stop();
+  }
+}
+
+void capture("light", "Default Light Modern").then(() => capture("dark", "Default Dark Modern"));

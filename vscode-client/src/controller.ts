@@ -1,0 +1,103 @@
+// Start, stop and pause the server, and tell the user once when it fails.
+import * as vscode from "vscode";
+import { DidChangeConfigurationNotification } from "vscode-languageclient/node";
+
+import { chosenSettings, VirgolaClient } from "./client";
+import { SetupError } from "./locate";
+import { type ServerStatus, STATUS } from "./protocol";
+import { obtainServer } from "./setup";
+import type { StatusItem } from "./status";
+
+const CRASHED =
+  "Virgola's checker stopped unexpectedly. Restart it, and if it stops again, look in the log for the cause.";
+
+export class Controller {
+  private client: VirgolaClient | undefined;
+  private paused = false;
+  private starts = 0;
+  private obtaining: Promise<string | undefined> | undefined;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly log: vscode.OutputChannel,
+    private readonly status: StatusItem,
+  ) {}
+
+  get running(): VirgolaClient | undefined {
+    return this.client?.isRunning() ? this.client : undefined;
+  }
+
+  async restart(): Promise<void> {
+    const stopping = this.stop();
+    const start = this.starts;
+    this.paused = false;
+    this.status.set("starting");
+    try {
+      // Two restarts share one offer, and one install.
+      this.obtaining ??= obtainServer(this.context, this.log).finally(
+        () => (this.obtaining = undefined),
+      );
+      const [server] = await Promise.all([this.obtaining, stopping]);
+      if (start !== this.starts) {
+        return;
+      }
+      if (!server) {
+        this.status.set("not installed");
+        return;
+      }
+      this.log.appendLine(`Starting ${server}`);
+      this.client = new VirgolaClient(server, this.log, () => void this.fail(start, CRASHED));
+      this.client.onNotification(STATUS, (status: ServerStatus) => {
+        if (start === this.starts) {
+          this.status.set(status);
+        }
+      });
+      await this.client.start();
+    } catch (error) {
+      this.log.appendLine(String(error));
+      void this.fail(start, error instanceof SetupError ? error.message : CRASHED);
+    }
+  }
+
+  /** Whatever a stopped server still reports is ignored, as `starts` has moved on. */
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    this.starts += 1;
+    await client?.dispose().catch(() => undefined);
+  }
+
+  async togglePause(): Promise<void> {
+    if (this.paused) {
+      return this.restart();
+    }
+    this.paused = true;
+    this.status.set("paused");
+    return this.stop();
+  }
+
+  async settingsChanged(event: vscode.ConfigurationChangeEvent): Promise<void> {
+    if (event.affectsConfiguration("virgola.serverPath") && !this.paused) {
+      this.obtaining = undefined;
+      await this.restart();
+    } else if (event.affectsConfiguration("virgola")) {
+      const settings = { virgola: chosenSettings() };
+      await this.running?.sendNotification(DidChangeConfigurationNotification.type, { settings });
+    }
+  }
+
+  private async fail(start: number, message: string): Promise<void> {
+    if (start !== this.starts) {
+      return;
+    }
+    void this.stop();
+    this.status.set("stopped");
+    const retry = message === CRASHED ? "Restart" : "Try Again";
+    const choice = await vscode.window.showErrorMessage(message, retry, "Show Log");
+    if (choice === retry) {
+      await this.restart();
+    } else if (choice) {
+      this.log.show();
+    }
+  }
+}
