@@ -1,0 +1,81 @@
+import pytest
+
+from support import findings_of, fixed
+from virgola.checks.language import Joiners
+from virgola.checks.splice import Candidate, commas, run_passes
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right", "rule"),
+    [
+        ("He go to school every day.", "He goes to school every day.", "agreement"),
+        ("We saw an fox near the barn.", "We saw a fox near the barn.", "article"),
+        ("It took a hour to get there.", "It took an hour to get there.", "article"),
+        ("It is an useful tool.", "It is a useful tool.", "article"),
+        ("I want go home now.", "I want to go home now.", "missing-word"),
+        ("Close the the door.", "Close the door.", "repeated-word"),
+        (
+            "The shop was closed, we went home.",
+            "The shop was closed. We went home.",
+            "comma-splice",
+        ),
+        ("I did not recieve it.", "I did not receive it.", "spelling"),
+        ("We dont know yet.", "We don't know yet.", "spelling"),
+        ("It’s late and we dont know.", "It’s late and we don’t know.", "spelling"),
+    ],
+)
+def test_errors_are_named_and_fixed(checker, wrong, right, rule):
+    assert [finding.rule for finding in findings_of(checker, wrong)] == [rule]
+    assert fixed(checker, wrong) == right
+
+
+@pytest.mark.parametrize(
+    ("sentence", "word"),
+    [("We saw an ugly brwn dog.", "brown"), ("The cows sleep in the brwn.", "barn")],
+)
+def test_context_ranks_the_spellings(checker, sentence, word):
+    [finding] = findings_of(checker, sentence, sensitivity="high")
+    assert f"“{word}”" in finding.fixes[0].title
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "When the rain stopped, we went home.",
+        "We bought apples, pears and plums.",
+        "An hour later, a user wrote to us.",
+        "The grey harbour has a gray color.",
+        "Ask Okonkwo to run kubectl with the gRPC and YAML plugins.",
+        "The tokenizer is thread-safe and serializable.",
+        "Write <mask> or [SEP] in the box.",
+        "Il negozio era chiuso, siamo tornati a casa.",
+        "Der Laden war geschlossen, wir sind nach Hause gegangen.",
+        "今日は図書館が休みです。",
+        "# Getting started\n\n- fast\n- small and quiet",
+        "| name | size |\n|---|---|\n| lamp | big |",
+    ],
+)
+def test_sound_text_is_left_alone(checker, text):
+    assert findings_of(checker, text) == []
+
+
+@pytest.mark.parametrize(
+    ("dialect", "expected"),
+    [("american", "The color of the center."), ("british", "The colour of the centre.")],
+)
+def test_a_chosen_dialect_is_enforced(checker, dialect, expected):
+    assert fixed(checker, "The colour of the center.", dialect=dialect) == expected
+
+
+def test_the_likelier_pass_wins_and_builds_on_its_own_choices():
+    sentence, seen = "a, b, c", []
+
+    def choose(text, comma):
+        seen.append(text)
+        return [Candidate(".", 0.9 if text == "a, b. C" else 0.5)]
+
+    decided = run_passes(
+        sentence, commas(sentence), choose, Joiners(frozenset("."), frozenset(), " {}")
+    )
+    assert seen == ["a, b, c", "a. B, c", "a, b, c", "a, b. C"]
+    assert decided == {1: [Candidate(".", 0.9)], 4: [Candidate(".", 0.5)]}

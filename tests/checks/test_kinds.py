@@ -1,0 +1,62 @@
+import re
+
+import pytest
+
+from virgola.checks.kinds import is_safe, kind_of
+from virgola.text.edits import Edit
+
+
+def parsed(marked):
+    """`a [b>c] d` is the sentence `a b d`, with an edit of b to c."""
+    before, old, new, after = re.fullmatch(r"(.*)\[(.*)>(.*)\](.*)", marked).groups()
+    return Edit(len(before), len(before + old), new), before + old + after
+
+
+@pytest.mark.parametrize(
+    ("marked", "rule"),
+    [
+        ("I saw[> a] dog.", "article"),
+        ("She [walk>walks] home.", "agreement"),
+        ("They [was>were] here.", "agreement"),
+        ("He has [went>gone].", "word-form"),
+        ("Then we [go>went] home.", "tense"),
+        ("It [will>would] rain.", "tense"),
+        ("It is [store>stored] here.", "word-form"),
+        ("It depends [of>on] you.", "preposition"),
+        ("It is better [then>than] that.", "wrong-word"),
+        ("I want[> to] go.", "missing-word"),
+        ("It is[ more>] better.", "extra-word"),
+        ("It is the[ the>] end.", "repeated-word"),
+        ("I know who [is he>he is].", "word-order"),
+        ("[Its>It's] late.", "apostrophe"),
+        ("So [i>I] left.", "capitalization"),
+        ("I [can not>cannot] go.", "spacing"),
+        ("Is it so[.>?]", "punctuation"),
+        ("Then[>,] we left.", "optional-comma"),
+        ("A [well known>well-known] fact.", "optional-hyphen"),
+        ("We left[>.]", "final-stop"),
+        ("A [big>large] house.", "rewording"),
+    ],
+)
+def test_each_kind_of_edit_has_its_rule(checker, marked, rule):
+    assert is_safe(*parsed(marked), checker.language)
+    assert kind_of(*parsed(marked), checker.language) == rule
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "It is[ not>] true.",
+        "It [can't>can] be.",
+        "We saw [two>three] dogs.",
+        "We saw [2>3] dogs.",
+        "We met [Rose>Roses] there.",
+        "The [color>colour] is red.",
+        "We use [pytest>tests] here.",
+        "Pass [an>a] \ufffc to it.",
+        "Call [\ufffc>it] now.",
+        "It is[> *] fine.",
+    ],
+)
+def test_names_numbers_negations_and_code_are_never_changed(checker, marked):
+    assert not is_safe(*parsed(marked), checker.language)

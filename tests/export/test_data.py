@@ -1,0 +1,92 @@
+from pathlib import Path
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from virgola.inference.offsets import LABELS, offset_label
+from virgola_export.data.corpora import Pair, read_pairs
+from virgola_export.data.detokenise import detokenise
+from virgola_export.data.labels import GENERATE, decoder_steps, position_offsets
+from virgola_export.data.noise import Noise
+from virgola_export.recipe import NoiseRecipe, read_recipe
+
+N = None
+
+
+def test_labels_of_figure_4a():
+    offsets = position_offsets("他可能似乎四年前开始带眼镜。", "他似乎四年前开始戴眼镜。")
+    assert offsets == [0, N, N, -2, -2, -2, -2, -2, -2, -2, N, -2, -2, -2]
+
+
+def test_labels_of_figure_4b():
+    offsets = position_offsets("大学生活对我好奇。", "我对大学生活感到好奇。")
+    assert offsets == [2, 2, 2, 2, -3, -5, 2, 2, 2]
+    assert [LABELS[offset_label(offset)] for offset in offsets[3:6]] == ["+2", "-3", "other"]
+
+
+def test_one_word_of_a_doubled_pair_has_to_go():
+    assert position_offsets(["the", "the", "end"], ["the", "end"]) == [0, N, -1]
+
+
+@given(st.text("abc", max_size=8), st.text("abc", max_size=8))
+def test_the_decoders_steps_rebuild_the_target(source, target):
+    source, target = f"<{source}>", f"<{target}>"
+    steps, written, cursor = decoder_steps(source, target), "<", 1
+    for token, seen, jump in zip(target[1:], steps.cursor, steps.jump, strict=True):
+        assert seen == cursor
+        assert jump != GENERATE or token != source[cursor]
+        written += token if jump == GENERATE else source[cursor + jump]
+        cursor += jump + 1
+    assert (written, cursor) == (target, len(source))
+
+
+def test_detokenising():
+    tokens = "She said , \" I ca n't pay $ 5 for the boys ' well - made ( red ) hat . \""
+    assert (
+        detokenise(tokens.split())
+        == "She said, \"I can't pay $5 for the boys' well-made (red) hat.\""
+    )
+
+
+def test_m2_pairs_come_with_their_spelling_mended(tmp_path):
+    tail = "|||REQUIRED|||-NONE-|||0"
+    (tmp_path / "a.m2").write_text(
+        f"S He go hom .\nA 1 2|||R:VERB|||goes{tail}\nA 2 3|||R:SPELL|||home{tail}\n"
+    )
+    assert list(read_pairs(tmp_path / "a.m2")) == [Pair("He go home.", "He goes home.")]
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"),
+    [
+        ("counted", "It's walks at the park."),
+        ("confusable", "It's walks in a park."),
+        ("verb-form", "It's walked in the park."),
+        ("governed", "It's walks in the parks."),
+        ("verb-agreement", "It's walk in the park."),
+        ("dropped", "It's walks in park."),
+        ("doubled", "It's walks in the the park."),
+        ("swapped", "It's walks the in park."),
+        ("apostrophe", "Its walks in the park."),
+        ("paper", "It's walks in \ufffd park."),
+    ],
+)
+def test_each_kind_of_noise_makes_its_error(kind, expected):
+    recipe = NoiseRecipe(
+        {kind: 1}, confusables=["the/a"], function_words="the", governors={"NOUN": "the"}
+    )
+    noise, random = Noise(recipe, [Pair("at it", "in it")] * 2, ["walked parks"] * 2), Random(0)
+    assert expected in {noise.corrupt("It's walks in the park.", random) for _ in range(200)}
+
+
+def test_a_splice_keeps_the_capital_of_a_name():
+    noise = Noise(NoiseRecipe({}), [], ["so we met Ada"])
+    assert noise.splice("It rained.", "We left.") == ("It rained, we left.", "It rained. We left.")
+    assert noise.splice("It rained.", "Ada left.").source == "It rained, Ada left."
+
+
+def test_the_recipes_are_valid():
+    recipes = [*map(read_recipe, (Path(__file__).parents[2] / "export/recipes").glob("*.toml"))]
+    assert {recipe.language for recipe in recipes} == {"en"}

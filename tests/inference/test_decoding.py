@@ -1,0 +1,38 @@
+import numpy as np
+
+from virgola.inference.decoding import correct
+
+SENTENCES = [
+    "She have two bicycle and ride they to the work every days.",
+    "The shop was closed, we went home.",
+    "Nothing is wrong with this sentence.",
+    "I want go to to the the park 🚲 with \ufffc.",
+    "Something are wrong with this sentence.",
+    "a",
+]
+
+
+def actions(corrections):
+    return [[(step.token, step.source) for step in c.steps] for c in corrections]
+
+
+def test_draft_and_verify_equals_greedy_decoding(checker):
+    drafted = correct(checker.model(), SENTENCES)
+    assert actions(drafted) == actions(correct(checker.model(), SENTENCES, lookahead=0))
+    assert len(list(drafted[0].changes())) > 1
+
+
+def test_a_result_does_not_depend_on_the_batch(checker):
+    together = correct(checker.model(), SENTENCES)
+    alone = [correct(checker.model(), [sentence])[0] for sentence in SENTENCES]
+    assert len(together[2].offsets) == len(together[4].offsets)
+    assert actions(together) == actions(alone)
+    for a, b in zip(together, alone, strict=True):
+        np.testing.assert_allclose(a.offsets, b.offsets, atol=1e-5)
+
+
+def test_text_that_spells_a_special_token_is_plain_text(checker):
+    vocabulary, text = checker.model().vocabulary, "Use <mask>, </s> and [SEP]."
+    _, *inner, last = vocabulary.encode(text).ids
+    assert not {vocabulary.mask, last} & set(inner)
+    assert vocabulary.decode(inner) == f" {text}"

@@ -1,0 +1,85 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from support import WRONG
+from virgola.checks.language import MODELS
+from virgola.errors import ModelError
+from virgola.inference.backbone import fetch_backbone
+from virgola.inference.manifest import MANIFEST, TRAINED, Manifest
+from virgola.inference.progress import quietly
+from virgola.inference.store import prepared
+
+ENGLISH = MODELS / "en"
+
+
+@pytest.fixture
+def offline(tmp_path):
+    empty = {
+        name: str(tmp_path / name) for name in ("HF_HOME", "HF_HUB_CACHE", "VIRGOLA_CACHE_DIR")
+    }
+    return os.environ | empty | {"HF_HUB_OFFLINE": "1"}
+
+
+def virgola(environment, *arguments):
+    command = [sys.executable, "-m", "virgola", *arguments]
+    return subprocess.run(command, input=WRONG, env=environment, capture_output=True, text=True)
+
+
+def test_without_a_model_check_says_what_to_do(offline):
+    result = virgola(offline, "check", "-")
+    assert result.returncode == 2
+    assert result.stderr.count("run `virgola download`") == 1
+    assert "Traceback" not in result.stderr
+
+
+def test_without_a_model_the_server_says_so_once_and_stays_up(offline, start_server):
+    client = start_server(environment=offline)
+    assert [client.pull(client.open(name, WRONG)) for name in ("a.md", "b.md")] == [[], []]
+    [error] = [m["message"] for m in client.sent("window/showMessage") if m["type"] == 1]
+    assert "virgola download" in error
+
+
+def test_a_backbone_from_a_folder_works_offline_until_the_cache_is_damaged(offline, tmp_path):
+    folder = fetch_backbone(Manifest.read(ENGLISH).backbone, None, quietly)["tokenizer.json"].parent
+    assert virgola(offline, "download", "--from", str(folder)).returncode == 0
+    assert virgola(offline, "check", "-").returncode == 1
+    [tensors] = tmp_path.glob("VIRGOLA_CACHE_DIR/models/*/tensors.bin")
+    with tensors.open("r+b") as file:
+        file.seek(10**7)
+        file.write(b"damage")
+    result = virgola(offline, "check", "-")
+    assert (result.returncode, "virgola download" in result.stderr) == (2, True)
+
+
+def test_first_use_shows_progress_in_the_editor(start_server, tmp_path):
+    client = start_server(
+        environment=os.environ | {"VIRGOLA_CACHE_DIR": str(tmp_path / "cache")},
+        capabilities={"window": {"workDoneProgress": True}},
+    )
+    assert client.pull(client.open("a.md", WRONG))
+    client.wait_for(
+        lambda m: m.get("method") == "$/progress" and m["params"]["value"]["kind"] == "end"
+    )
+    assert [p["value"]["kind"] for p in client.sent("$/progress")][:2] == ["begin", "report"]
+
+
+def test_a_wrong_backbone_is_refused(tmp_path):
+    (tmp_path / "tokenizer.json").write_text("{}")
+    with pytest.raises(ModelError, match=r"is not the tokenizer\.json"):
+        fetch_backbone(Manifest.read(ENGLISH).backbone, tmp_path, quietly)
+
+
+def test_a_damaged_or_newer_model_folder_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setenv("VIRGOLA_CACHE_DIR", str(tmp_path / "cache"))
+    folder = shutil.copytree(ENGLISH, tmp_path / "en")
+    (folder / TRAINED).write_bytes(b"")
+    with pytest.raises(ModelError, match="damaged"):
+        prepared(folder, int8=True)
+    (folder / MANIFEST).write_text(json.dumps({"format": 2}))
+    with pytest.raises(ModelError, match="Upgrade Virgola"):
+        prepared(folder, int8=True)
