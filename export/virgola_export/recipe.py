@@ -28,6 +28,8 @@ class NoiseRecipe:
     """Words that are dropped or doubled, and never replaced by a stand-in."""
     governors: dict[str, str] = field(default_factory=dict)
     """For VERB and NOUN, the words that settle the form of the next word."""
+    clause_joint: str = ""
+    """A pattern for what joins two independent clauses. A comma in its place makes a splice."""
     conjunctions: str = ""
     """A sentence that opens with one of these makes no splice when a comma joins it on."""
 
@@ -41,11 +43,11 @@ class Source:
     errors: float = 0.0
     """The mean number of errors added to a sentence, afresh each time that it is drawn."""
     splices: float = 0.0
-    """The chance that a clean sentence is joined to the next by a comma."""
+    """The chance that a sentence is joined to the next by a comma."""
     stand_ins: float = 0.0
     """The chance that a sentence has words replaced by the stand-in for code."""
     longest: int = 1000
-    """Clean sentences of more characters than this are left out."""
+    """A sentence of more characters is never joined and, if it is clean text, left out."""
     unchanged: float = 1.0
     """The chance that a real pair which needs no correction is used."""
 

@@ -10,6 +10,8 @@ import type { StatusItem } from "./status";
 
 const CRASHED =
   "Virgola's checker stopped unexpectedly. Restart it, and if it stops again, look in the log for the cause.";
+const OFFER =
+  "Virgola needs its checker, which runs on this machine. Install it now? It downloads about 1 GB, once.";
 
 export class Controller {
   private client: VirgolaClient | undefined;
@@ -27,14 +29,14 @@ export class Controller {
     return this.client?.isRunning() ? this.client : undefined;
   }
 
-  async restart(): Promise<void> {
+  async restart(mayInstall = false): Promise<void> {
     const stopping = this.stop();
     const start = this.starts;
     this.paused = false;
     this.status.set("starting");
     try {
-      // Two restarts share one offer, and one install.
-      this.obtaining ??= obtainServer(this.context, this.log).finally(
+      // Two restarts share one install.
+      this.obtaining ??= obtainServer(this.context, this.log, mayInstall).finally(
         () => (this.obtaining = undefined),
       );
       const [server] = await Promise.all([this.obtaining, stopping]);
@@ -43,6 +45,9 @@ export class Controller {
       }
       if (!server) {
         this.status.set("not installed");
+        if (!mayInstall) {
+          void this.offerInstall();
+        }
         return;
       }
       this.log.appendLine(`Starting ${server}`);
@@ -55,7 +60,7 @@ export class Controller {
       await this.client.start();
     } catch (error) {
       this.log.appendLine(String(error));
-      void this.fail(start, error instanceof SetupError ? error.message : CRASHED);
+      void this.fail(start, error instanceof SetupError ? error.message : CRASHED, mayInstall);
     }
   }
 
@@ -78,7 +83,6 @@ export class Controller {
 
   async settingsChanged(event: vscode.ConfigurationChangeEvent): Promise<void> {
     if (event.affectsConfiguration("virgola.serverPath") && !this.paused) {
-      this.obtaining = undefined;
       await this.restart();
     } else if (event.affectsConfiguration("virgola")) {
       const settings = { virgola: chosenSettings() };
@@ -86,7 +90,13 @@ export class Controller {
     }
   }
 
-  private async fail(start: number, message: string): Promise<void> {
+  private async offerInstall(): Promise<void> {
+    if ((await vscode.window.showInformationMessage(OFFER, "Install", "Not Now")) === "Install") {
+      await this.restart(true);
+    }
+  }
+
+  private async fail(start: number, message: string, mayInstall = false): Promise<void> {
     if (start !== this.starts) {
       return;
     }
@@ -95,7 +105,7 @@ export class Controller {
     const retry = message === CRASHED ? "Restart" : "Try Again";
     const choice = await vscode.window.showErrorMessage(message, retry, "Show Log");
     if (choice === retry) {
-      await this.restart();
+      await this.restart(mayInstall);
     } else if (choice) {
       this.log.show();
     }

@@ -1,4 +1,4 @@
-// Decide which server to run, and offer to install one if there is none.
+// Decide which server to run, and install one if there is none.
 import * as vscode from "vscode";
 
 import { PrivateEnvironment } from "./install";
@@ -32,12 +32,13 @@ async function install(
   });
 }
 
-/** The server's path, or undefined if the user declines to install it. */
+/** The server's path, if there is one. A first install needs `consent`, and an update does not. */
 export async function obtainServer(
   context: vscode.ExtensionContext,
   log: vscode.OutputChannel,
+  consent: boolean,
 ): Promise<string | undefined> {
-  const { workspace, window } = vscode;
+  const { workspace } = vscode;
   const roots = (workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath);
   const folders = searchFolders(process.env.PATH, workspace.isTrusted ? [] : roots);
   // The setting is machine-scoped, so VS Code never takes its value from a workspace.
@@ -53,12 +54,8 @@ export async function obtainServer(
     context.asAbsolutePath("dist"),
   );
   const state = environment.state();
-  if (state === "absent") {
-    const offer =
-      "Virgola needs its checker, which runs on this machine. Install it now? It downloads about 1 GB, once.";
-    if ((await window.showInformationMessage(offer, "Install", "Not Now")) !== "Install") {
-      return undefined;
-    }
+  if (state === "absent" && !consent) {
+    return undefined;
   }
   return state === "current" || (await install(environment, folders, log))
     ? environment.server

@@ -64,7 +64,7 @@ export class StatusItem {
         command: "virgola.togglePause",
       },
       {
-        label: this.status === "not installed" ? "Install" : "Restart",
+        label: this.status === "not installed" ? "Install…" : "Restart",
         command: "virgola.restart",
       },
       { label: "Show log", command: "virgola.showLog" },

@@ -2,13 +2,13 @@
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { type Browser, chromium, type Frame, type Locator, type Page } from "playwright-core";
 
 import { findPrograms, searchFolders } from "../src/locate";
 
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
 const SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
@@ -59,12 +59,15 @@ export class Editor {
   /** Opens the folder `work`, which is not trusted. */
   async start(settings: object = {}, environment: NodeJS.ProcessEnv = {}): Promise<void> {
     this.write("data/User/settings.json", JSON.stringify({ ...SETTINGS, ...settings }));
-    const env = {
+    const env: NodeJS.ProcessEnv = {
       ...process.env,
       EXTENSIONS_GALLERY: "{}",
+      VSCODE_CLI: "1", // Keeps this PATH, which the login shell's would otherwise replace.
       XDG_CONFIG_HOME: join(this.root, "config"),
       ...environment,
     };
+    // code-server runs on the first Node.js on the PATH, and needs the one installed beside it.
+    env.PATH = `${dirname(program("code-server"))}${delimiter}${env.PATH}`;
     const folders = [
       "--user-data-dir",
       join(this.root, "data"),

@@ -73,7 +73,11 @@ class TrainingData:
                     wrong, right = self._from_clean(*clean[i - len(pairs)], source, random)
                 else:
                     wrong, right = pairs[i]
-                    if wrong == right and random.random() >= source.unchanged:
+                    following = pairs[(i + 1) % len(pairs)].target
+                    short = following and max(len(right), len(following)) <= source.longest
+                    if source.splices and short and random.random() < source.splices:
+                        wrong, right = self._noise.splice(right, following)
+                    elif wrong == right and random.random() >= source.unchanged:
                         continue
                 for _ in range(_MAX_ERRORS):
                     if random.random() < source.errors / _MAX_ERRORS:
@@ -83,8 +87,9 @@ class TrainingData:
     def _from_clean(self, sentence: str, following: str, source: Source, random: Random) -> Pair:
         if random.random() < source.stand_ins:
             sentence = self._noise.with_stand_ins(sentence, random)
-        if following and random.random() < source.splices:
-            return self._noise.splice(sentence, following)
+        clauses = self._noise.unjoined(sentence) or (following and (sentence, following))
+        if clauses and random.random() < source.splices:
+            return self._noise.splice(*clauses)
         return Pair(sentence, sentence)
 
     def batches(self, stage: Stage) -> list[list[Example]]:

@@ -88,6 +88,7 @@ class Noise:
         self._function_words = set(recipe.function_words.split())
         self._conjunctions = set(recipe.conjunctions.title().split())
         self._governors = {pos: set(words.split()) for pos, words in recipe.governors.items()}
+        self._clause_joint = recipe.clause_joint
         self._confusables: dict[str, list[str]] = defaultdict(list)
         for words in (entry.split("/") for entry in recipe.confusables):
             for word in words:
@@ -145,6 +146,14 @@ class Noise:
         ):
             second = second[0].lower() + second[1:]
         return Pair(f"{first[:-1]}, {second}", target)
+
+    def unjoined(self, sentence: str) -> tuple[str, str] | None:
+        """The two clauses of a compound sentence as sentences, if it is one."""
+        joint = re.search(self._clause_joint, sentence) if self._clause_joint else None
+        if not joint:
+            return None
+        second = sentence[joint.end() :]
+        return f"{sentence[: joint.start()]}.", second[:1].upper() + second[1:]
 
     def with_stand_ins(self, sentence: str, random: Random) -> str:
         """Replace a noun phrase or two, much as inline code takes their place."""

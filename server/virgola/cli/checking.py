@@ -1,5 +1,6 @@
 """Check each input in turn. One that cannot be checked is named, and the others go on."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -9,10 +10,12 @@ from virgola.cli.sources import BOM, STDIN, find_files, read_text
 from virgola.cli.terminal import Progress, complain
 from virgola.engine.checker import Checker
 from virgola.engine.findings import collect
-from virgola.errors import InputError
+from virgola.errors import InputError, ModelError
 from virgola.prose.formats import PLAIN, find_format
 from virgola.settings.profile import find_project, load_profile
 from virgola.text.findings import Finding
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,11 @@ class Run:
                     yield self._check(checker, path, name, show)
                 except InputError as error:
                     self.fail(name.as_posix(), str(error))
+                except ModelError:
+                    raise
+                except Exception as error:
+                    log.info("checking %s failed", name, exc_info=True)
+                    self.fail(name.as_posix(), f"Virgola failed on it ({error!r}). -v shows where")
 
     def _check(
         self, checker: Checker, path: Path, name: Path, show: Callable[[float], None]
