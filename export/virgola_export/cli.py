@@ -41,7 +41,9 @@ def _score(arguments: argparse.Namespace) -> None:
 def _dictionary(arguments: argparse.Namespace) -> None:
     from virgola_export.dictionary import write_dictionary
 
-    write_dictionary(arguments.american, arguments.british, arguments.data, arguments.out)
+    write_dictionary(
+        arguments.american, arguments.british, arguments.rare, arguments.data, arguments.out
+    )
 
 
 def _spelling(arguments: argparse.Namespace) -> None:
@@ -95,6 +97,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     for dialect in ("american", "british"):
         dictionary.add_argument(dialect, type=Path, help="a Hunspell dictionary, without .dic")
+    dictionary.add_argument("rare", type=Path, nargs="*", help="lists of further words to accept")
     dictionary.set_defaults(command=_dictionary)
     spelling = commands.add_parser(
         "spelling", parents=[data], help="fit the spelling check's weights"

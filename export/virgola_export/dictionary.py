@@ -15,6 +15,9 @@ from virgola_export.data.corpora import read_lines
 _TERM_FROM = 3
 """An unlisted word that edited text uses this often is a term, unless it is a known misspelling."""
 
+_RARE_WORD = re.compile("[a-z]{6,}")
+"""A shorter rare word is more often a slip for a common one than it is meant."""
+
 _AMERICAN_TO_BRITISH = (
     *(
         ("(?<=[iy])z(?=[aei])", "s"),
@@ -87,7 +90,7 @@ def _irregular_families(words: set[str]) -> Iterator[str]:
                 yield "\t".join([lemma, *sorted(forms)])
 
 
-def _terms(data: Path, listed: set[str]) -> set[str]:
+def _terms(data: Path, rare: Iterable[Path], listed: set[str]) -> set[str]:
     counts: Counter[str] = Counter()
     for path in data.glob("en/clean_*/train.*"):
         counts.update(
@@ -98,13 +101,20 @@ def _terms(data: Path, listed: set[str]) -> set[str]:
         for path in data.glob("en/misspellings/*")
         for line in read_lines(path)
     }
-    return {word.lower() for word, count in counts.items() if count >= _TERM_FROM} - listed - slips
+    words = {word for word, count in counts.items() if count >= _TERM_FROM}
+    words |= {word for path in rare for word in read_lines(path) if _RARE_WORD.fullmatch(word)}
+    return {word.lower() for word in words} - listed - slips
 
 
-def write_dictionary(american: Path, british: Path, data: Path, folder: Path) -> None:
-    """`american` and `british` name a pair of .aff and .dic files, without the extension."""
+def write_dictionary(
+    american: Path, british: Path, rare: Iterable[Path], data: Path, folder: Path
+) -> None:
+    """`american` and `british` name a pair of .aff and .dic files, without the extension.
+
+    The words in the `rare` lists are accepted, but never suggested.
+    """
     (us, us_rude), (gb, gb_rude) = _forms(american), _forms(british)
-    terms = _terms(data, {word.lower() for word in us | gb}) | {
+    terms = _terms(data, rare, {word.lower() for word in us | gb}) | {
         w.lower() for w in us_rude | gb_rude
     }
     files: dict[str, Iterable[str]] = {
