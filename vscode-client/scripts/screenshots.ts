@@ -20,14 +20,15 @@ async function capture(name: string, theme: string): Promise<void> {
     await editor.open("letter.md");
     await page.keyboard.press("Control+b");
     await page.locator(".squiggly-warning").first().waitFor();
-    await page.setViewportSize({ width: 960, height: 500 });
-    await editor.moveTo(9, 30);
+    await page.setViewportSize({ width: 960, height: 540 });
+    await editor.moveTo(7, 22);
     await editor.quickFix("Replace the comma with a full stop");
     await page.screenshot({ path: `../docs/images/quick-fix-${name}.png` });
     await page.keyboard.press("Escape");
-    await page.setViewportSize({ width: 1200, height: 900 });
+    await page.setViewportSize({ width: 1280, height: 1000 });
     await editor.command("Virgola: Explain This Sentence");
     await editor.explanation("nobody");
+    await page.mouse.move(300, 800);
     await delay(1000);
     await page.screenshot({ path: `../docs/images/explain-${name}.png` });
   } finally {

@@ -63,25 +63,25 @@ function offsets({ labels, source }: Explanation): Html {
     return html`<tr><th scope="row">${marked(token.text, !token.kept && "del")}</th>${cells}</tr>`;
   });
   return html`<h2>Where each token goes</h2>
-    <p class="note">The chance, in %, that it moves by so many places. <b>null</b>: it has to go. The likeliest is boxed.</p>
+    <p class="note">The chance, in %, that it moves by so many places, or has to go (<b>null</b>).</p>
     <table class="offsets">
       <tr><td></td>${labels.map((label) => html`<th scope="col">${label.replace("-", "−")}</th>`)}</tr>
       ${rows}
     </table>`;
 }
 
-function meter(value: number): Html {
-  return html`<progress max="1" value="${value}"></progress><span class="note">${percent(value)}</span>`;
+function meter(value: number, mark: Part = false): Html {
+  return html`<progress max="1" value="${value}"></progress><span class="note">${mark}${percent(value)}</span>`;
 }
 
 function copyRates({ output }: Explanation): Html {
   const tokens = output.map(
     (token) => html`<li class="${token.blank && "blank"}">
-      <span>${token.blank && html`<span class="note">@ </span>`}${token.text.trim()}</span>${meter(token.copy_rate)}
+      <span>${token.text.trim()}</span>${meter(token.copy_rate, token.blank && "@ ")}
     </li>`,
   );
   return html`<h2>What is copied</h2>
-    <p class="note">The copy rate of each output token. <b>@</b> is a blank position, which the model fills itself.</p>
+    <p class="note">Each output token with its copy rate. <b>@</b> marks a blank position, which the model fills itself.</p>
     <ol class="tokens">${tokens}</ol>`;
 }
 

@@ -13,9 +13,9 @@ test("the extension installs the wheel that it carries, and then checks", async 
   const taken = findPrograms("virgola", folders).map((path) => dirname(path));
   editor.write("work/note.md", "She have two bicycles.\n");
   await editor.start({}, { PATH: folders.filter((f) => !taken.includes(f)).join(delimiter) });
+  await editor.open("note.md");
   await editor.status("not installed");
   await editor.page.getByRole("button", { name: "Install", exact: true }).click();
   await editor.page.locator(".notification-toast", { hasText: "Installing Virgola: fetching" }).waitFor();
-  await editor.open("note.md");
   await editor.page.locator(".squiggly-warning").waitFor({ timeout: 900_000 });
 });

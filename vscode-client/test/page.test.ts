@@ -36,8 +36,7 @@ test("everything that colour shows is also in the text", () => {
     ">13<",
     "<del>word</del>",
     "<ins>word</ins>",
-    "@ ",
-    ">4%<",
+    ">@ 4%<",
     ">50%<",
   ]) {
     assert.ok(source.includes(expected), expected);

@@ -6,12 +6,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from huggingface_hub import constants, hf_hub_download
+from huggingface_hub import (
+    constants,
+    get_session,
+    hf_hub_download,
+    hf_hub_url,
+    try_to_load_from_cache,
+)
 from huggingface_hub.utils.tqdm import disable_progress_bars
 
 from virgola.errors import ModelError
 from virgola.inference.manifest import Backbone, sha256
 from virgola.inference.progress import Report
+
+_PATIENCE_SECONDS = 30
 
 
 @contextmanager
@@ -42,6 +50,12 @@ def _download(backbone: Backbone, name: str, again: bool) -> Path:
     disable_progress_bars()
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
+        if again or not try_to_load_from_cache(backbone.name, name, revision=backbone.revision):
+            # With no network this fails at once, where the download would retry for half a minute.
+            get_session().head(
+                hf_hub_url(backbone.name, name, revision=backbone.revision),
+                timeout=_PATIENCE_SECONDS,
+            )
         path = hf_hub_download(
             backbone.name, name, revision=backbone.revision, force_download=again
         )
