@@ -12,6 +12,8 @@ from virgola.checks.splice import Candidate, commas, run_passes
         ("We saw an fox near the barn.", "We saw a fox near the barn.", "article"),
         ("It took a hour to get there.", "It took an hour to get there.", "article"),
         ("It is an useful tool.", "It is a useful tool.", "article"),
+        ("An plot of the loss.", "A plot of the loss.", "article"),
+        ("Teh dog barks.", "The dog barks.", "spelling"),
         ("I want go home now.", "I want to go home now.", "missing-word"),
         ("Close the the door.", "Close the door.", "repeated-word"),
         (

@@ -22,6 +22,7 @@ def parsed(marked):
         ("Then we [go>went] home.", "tense"),
         ("It [will>would] rain.", "tense"),
         ("It is [store>stored] here.", "word-form"),
+        ("Do not [using>use] it.", "word-form"),
         ("It depends [of>on] you.", "preposition"),
         ("It is better [then>than] that.", "wrong-word"),
         ("I want[> to] go.", "missing-word"),

@@ -53,6 +53,12 @@ def test_fixes_keep_the_markup_valid(checker, name, wrong, right):
     assert fixed(checker, wrong, name) == right
 
 
+def test_a_comment_may_name_an_identifier(checker):
+    comment = "# We count each adress here.\n"
+    assert [finding.rule for finding in findings_of(checker, comment, "a.py")] == ["spelling"]
+    assert findings_of(checker, f"{comment}adress = 1\n", "a.py") == []
+
+
 def test_a_sentence_longer_than_the_window_is_checked_in_pieces(checker):
     start = "We walked " + ", ".join(
         f"past house {number} on the long road" for number in range(120)

@@ -9,6 +9,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 WORDS, TERMS, DIALECTS, IRREGULAR = "words.txt", "terms.txt", "dialects.tsv", "irregular.tsv"
+JARGON = "jargon.txt"
+"""Further terms that no corpus supplied, with any white space between them."""
 
 WORD = regex.compile(r"[\pL\pN\pM]+(?:'\pL+)*")
 _CLITIC = regex.compile(r"'(?:s|d|ll|re|ve)$")
@@ -20,12 +22,18 @@ def cased_like(model: str, word: str) -> str:
     return word[:1].upper() + word[1:] if model[:1].isupper() else word
 
 
+def stems(word: str, endings: frozenset[str]) -> set[str]:
+    """What the word could be without one of the endings: run for runned, parse for parsable."""
+    bare = {word.removesuffix(ending) for ending in endings} - {word}
+    return bare | {s[:-1] for s in bare if len(s) > 3 and s[-1] == s[-2]} | {f"{s}e" for s in bare}
+
+
 class Dictionary:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         # The file is sorted, so a common word comes after its namesake with a capital, and wins.
         self._words = {word.lower(): word for word in self._lines(WORDS)}
-        self._terms = frozenset(self._lines(TERMS))
+        self._terms = frozenset(self._lines(TERMS)).union(*map(str.split, self._lines(JARGON)))
 
     def _lines(self, name: str) -> list[str]:
         return (self._folder / name).read_text(encoding="utf-8").splitlines()

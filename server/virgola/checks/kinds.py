@@ -6,7 +6,7 @@ from os.path import commonprefix
 import regex
 from rapidfuzz.distance import OSA
 
-from virgola.checks.dictionary import WORD
+from virgola.checks.dictionary import WORD, stems
 from virgola.checks.language import Language
 from virgola.text.characters import STAND_IN
 from virgola.text.edits import Edit
@@ -31,9 +31,10 @@ def _letters(text: str) -> str:
 
 
 def _same_word(a: str, b: str, language: Language) -> bool:
-    stem = len(commonprefix([a, b]))
-    shared = stem >= max(3, min(len(a), len(b)) - 3) or stem == min(len(a), len(b)) == 2
-    return shared or b in language.dictionary.irregular.get(a, ())
+    endings = language.spelling.regular_endings | {language.words.gerund_ending}
+    inflected = ({a} | stems(a, endings)) & ({b} | stems(b, endings))
+    derived = len(commonprefix([a, b])) >= max(3, min(len(a), len(b)) - 3)
+    return bool(inflected) or derived or b in language.dictionary.irregular.get(a, ())
 
 
 def _changes_tense(words: set[str], before: list[str], language: Language) -> bool:

@@ -13,11 +13,18 @@ from virgola.checks.dictionary import WORD, cased_like
 from virgola.checks.language import Language
 from virgola.checks.suggestion import Suggestion
 from virgola.inference.model import Model
+from virgola.inference.weights import Floats
 from virgola.text.edits import Edit, Span
 
-_FITS_FROM = 0.002
+_FITS_FROM = 0.0003
 """Below this, neither form belongs there: the word is a variable, or a slip for some other word."""
 _LEAST_ODDS = 5.0
+
+
+def _chance(model: Model, chances: Floats, word: str) -> float:
+    """In either letter case: a fragment may start with a small letter."""
+    tokens = (model.vocabulary.openers(spelling) for spelling in (word.lower(), word.title()))
+    return sum(math.exp(chances[token]) for some in tokens for token in some)
 
 
 def check_sounds(model: Model, language: Language, sentence: str) -> Iterator[Suggestion]:
@@ -28,9 +35,7 @@ def check_sounds(model: Model, language: Language, sentence: str) -> Iterator[Su
             if not (following and language.dictionary.lists(following[0])):
                 continue  # Only the writer knows how a term is pronounced.
             chances = model.fill(sentence[: span.start], sentence[span.end :])
-            own, rival = (
-                math.exp(chances[model.vocabulary.encode(w).ids[1]]) for w in (match[0], other)
-            )
+            own, rival = (_chance(model, chances, word) for word in (match[0], other))
             if rival >= _FITS_FROM:
                 confidence = rival / (rival + _LEAST_ODDS * own)
                 yield Suggestion(rule.rule, span, confidence, (Edit(*span, other),))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from virgola.checks.dictionary import WORD, cased_like
+from virgola.checks.dictionary import WORD, cased_like, stems
 from virgola.checks.language import Language, SpellingFacts
 from virgola.checks.suggestion import Suggestion
 from virgola.inference.model import Model
@@ -19,6 +19,8 @@ _NAME_LETTERS, _NAME_COST = 6, 1.0
 _ALTERNATIVES = 3
 _ALTERNATIVE_MARGIN = 2.5
 _WORST_FIT = -16.0
+_REGULARISED_COST = 0.5
+"""That of a regular ending on an irregular word: "teached" for "taught"."""
 
 
 class Merit(NamedTuple):
@@ -53,23 +55,23 @@ class Evidence(NamedTuple):
 
 # Fitted on unknown words in training text: see docs/training.md.
 _MERIT = Merit(
-    fit=0.53,
-    cost=-3.35,
-    several_tokens=-0.67,
-    rarity=0.35,
-    only_apostrophe=1.43,
-    two_words=-2.11,
-    name=-1.58,
+    fit=0.52,
+    cost=-3.48,
+    several_tokens=-0.89,
+    rarity=0.16,
+    only_apostrophe=1.2,
+    two_words=-3.76,
+    name=-1.83,
 )
 _EVIDENCE = Evidence(
-    constant=-1.17,
-    merit=0.44,
-    cost=-0.24,
-    length=1.92,
-    tokens=0.25,
-    opening_capital=-0.5,
-    inner_capital=-2.67,
-    coined=-0.99,
+    constant=-0.89,
+    merit=0.41,
+    cost=-0.45,
+    length=2.16,
+    tokens=0.26,
+    opening_capital=-1.23,
+    inner_capital=-3.32,
+    coined=-1.18,
 )
 
 
@@ -105,17 +107,11 @@ def slip_cost(typed: str, meant: str, facts: SpellingFacts) -> float:
     return cost[len(typed), len(meant)]
 
 
-def _stems(word: str, endings: frozenset[str]) -> set[str]:
-    """What the word could be without one of the endings: run for runned, parse for parsable."""
-    bare = {word.removesuffix(ending) for ending in endings} - {word}
-    return bare | {s[:-1] for s in bare if len(s) > 3 and s[-1] == s[-2]} | {f"{s}e" for s in bare}
-
-
 def _is_coined(word: str, language: Language) -> bool:
     def known(part: str) -> bool:
         return len(part) > 2 and language.dictionary.knows(part)
 
-    return any(map(known, _stems(word, language.spelling.suffixes))) or any(
+    return any(map(known, stems(word, language.spelling.suffixes))) or any(
         known(word[i:]) and (word[:i] in language.spelling.prefixes or (i > 3 and known(word[:i])))
         for i in range(2, len(word) - 2)
     )
@@ -135,9 +131,10 @@ def _candidates(word: str, language: Language) -> dict[str, float]:
         and b not in facts.suffixes
     ]
     costs = {candidate: slip_cost(word, candidate.lower(), facts) for candidate in near}
-    for stem in sorted(_stems(word, facts.regular_endings)):
-        for form in dictionary.irregular.get(stem, ()):
-            costs[form] = min(costs.get(form, 1.0), 1.0)
+    for stem in sorted(stems(word, facts.regular_endings)):
+        for form in sorted(dictionary.irregular.get(stem, ())):
+            if stem not in {form} | stems(form, facts.suffixes):
+                costs[form] = _REGULARISED_COST
     return costs
 
 
@@ -173,8 +170,9 @@ def merits(model: Model, language: Language, sentence: str, span: Span) -> dict[
     for listed, cost in costs.items():
         candidate = cased_like(word, listed)
         _, first, *more, _ = model.vocabulary.encode(candidate).ids
+        openers = [t for part in candidate.split() for t in model.vocabulary.openers(part)]
         found[candidate] = Merit(
-            fit=max(float(chances[first]), _WORST_FIT),
+            fit=max(float(chances[openers].max()), _WORST_FIT),
             cost=cost,
             several_tokens=bool(more) and not {" ", "'"} & set(listed),
             rarity=math.log(first + 1000),

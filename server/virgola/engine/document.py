@@ -1,8 +1,11 @@
 """A document's text, read into the sentences that are to be checked."""
 
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
+from virgola.checks.dictionary import WORD
 from virgola.checks.foreign import is_foreign
 from virgola.checks.language import Language
 from virgola.prose.blocks import Kind
@@ -19,6 +22,17 @@ class Document:
     sentences: list[Sentence]
     unchecked: list[Span]
     """Where a comment has turned checking off."""
+    is_code: bool
+
+    @cached_property
+    def identifiers(self) -> frozenset[str]:
+        """In source code, the words that also stand outside its comments."""
+        if not self.is_code:
+            return frozenset()
+        prose = Counter(
+            word for s in self.sentences for word in WORD.findall(s.span.of(self.source))
+        )
+        return frozenset(Counter(WORD.findall(self.source)) - prose)
 
     def sentences_at(self, span: Span) -> list[Sentence]:
         return [sentence for sentence in self.sentences if sentence.span.touches(span)]
@@ -48,4 +62,6 @@ def read_document(source: str, format: Format, language: Language) -> Document:
     blocks = read_blocks(source, format)
     unchecked = list(unchecked_spans(blocks, source))
     found = sentences([block for block in blocks if block.kind is not Kind.REMARK], language.code)
-    return Document(source, language, _in_language(list(found), language), unchecked)
+    return Document(
+        source, language, _in_language(list(found), language), unchecked, bool(format.lexer)
+    )

@@ -31,14 +31,16 @@ class Outcome(NamedTuple):
     """Faults in the writer's settings."""
 
 
-def _suits(suggestion: Suggestion, sentence: Sentence) -> bool:
+def _suits(suggestion: Suggestion, sentence: Sentence, document: Document) -> bool:
     """False where the model asks of a fragment, or of a piece, what it asks of a sentence."""
     rule, edit = suggestion.rule, suggestion.edits[0]
     at_start = not any(map(str.isalnum, sentence.text[: edit.start]))
     at_end = not any(map(str.isalnum, sentence.text[edit.end :]))
     adds = len(edit.text.split()) > len(edit.span.of(sentence.text).split())
     if rule in ("spelling", "dialect"):
-        return True
+        return suggestion.span.of(sentence.text) not in document.identifiers
+    if document.is_code and rule == "article" and adds:
+        return False  # Comments leave articles out.
     if (at_start and sentence.cut[0]) or (at_end and sentence.cut[1]):
         return False
     if sentence.terse and (rule in _NOT_IN_TERSE_TEXT or (adds and rule != "spacing")):
@@ -101,7 +103,7 @@ def _wanted(
             >= language.threshold(rule) + _THRESHOLD_SHIFT[settings.sensitivity]
             and rule not in settings.disable
             and not (replaced if rule == "capitalization" else replaced - kept) & profile.words
-            and _suits(suggestion, sentence)
+            and _suits(suggestion, sentence, document)
         ):
             yield suggestion
 
@@ -127,12 +129,12 @@ def _outside(findings: Iterable[Finding], spans: list[Span]) -> Iterator[Finding
 
 
 def collect(document: Document, results: Results, profile: Profile) -> Outcome:
-    """The findings, in the order of the text, of those sentences that have results."""
+    """The findings, in the order of the text, of those sentences that are in `results`."""
     source, dialect = document.source, profile.settings.dialect
     apostrophe = "’" if source.count("’") > source.count("'") else "'"
     findings = []
-    for sentence in document.sentences:
-        found = results.get(sentence.text, ())
+    for sentence in (s for s in document.sentences if s.text in results):
+        found = results[sentence.text]
         if dialect != "any":
             found = (
                 *(_in_dialect(s, document, dialect) for s in found),

@@ -39,6 +39,11 @@ class Vocabulary:
         ends = [max(end - 1, 0) for _, end in encoding.offsets[:-1]]
         return Tokens(tuple(self._aliases.get(i, i) for i in encoding.ids), (*ends, len(text)))
 
+    def openers(self, word: str) -> list[int]:
+        """The word's first token and, if there is one, its token with no space before it."""
+        first, unspaced = self.encode(word).ids[1], self._tokenizer.token_to_id(word)
+        return [first] if unspaced in (None, first) else [first, unspaced]
+
     def decode(self, ids: Sequence[int]) -> str:
         """The text of `ids`, with the space before the first if it carries one."""
         return self._tokenizer.decode(list(ids), skip_special_tokens=False)

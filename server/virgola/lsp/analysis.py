@@ -8,7 +8,6 @@ import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -101,9 +100,8 @@ class Analysis:
                 for batch in batches:
                     results |= await self._with_model(self._checker.infer, batch)
         loop = asyncio.get_running_loop()
-        part = replace(document, sentences=list(sentences))
         findings, problems = await loop.run_in_executor(
-            self._reading, collect, part, results, profile
+            self._reading, collect, document, results, profile
         )
         self._notices.show_once(problems)
         return findings

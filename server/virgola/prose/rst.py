@@ -67,7 +67,7 @@ _DIRECTIVE = regex.compile(r"\.\. +([\w:.-]+?):: *+(.*+\n?)((?:[ \t]++:[\w -]++:
 _ESCAPE = regex.compile(r"\\\s|\\(?=.)")
 _TITLED_LINK = regex.compile(r"`([^`<]+?)\s+<[^<>]*+>`_*")
 _HEADERS = regex.compile(r"\A(?:[A-Z][\w-]*+:.*+\n(?:[ \t]++\S.*+\n)*+){3,}")
-_INDENTATION = regex.compile(r"(?m)^((?:[ \t]|[-*+] |[\d#]{1,3}\. |:\w{1,20}: )*+)\S")
+_INDENTATION = regex.compile(r"(?m)^((?:[ \t]|[-*+] |[\d#]{1,3}\. |:\w{1,20}: |\.\. \w++:: )*+)\S")
 
 
 @cache
