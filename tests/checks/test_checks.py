@@ -14,6 +14,8 @@ from virgola.checks.splice import Candidate, commas, run_passes
         ("It is an useful tool.", "It is a useful tool.", "article"),
         ("An plot of the loss.", "A plot of the loss.", "article"),
         ("Teh dog barks.", "The dog barks.", "spelling"),
+        ("Thanks alot for the help.", "Thanks a lot for the help.", "spelling"),
+        ("He teached us well.", "He taught us well.", "spelling"),
         ("I want go home now.", "I want to go home now.", "missing-word"),
         ("Close the the door.", "Close the door.", "repeated-word"),
         (

@@ -48,6 +48,8 @@ class SpellingFacts:
     prefixes: Words
     suffixes: Words
     regular_endings: Words
+    run_together: list[str]
+    """Phrases that are often written as one word."""
     vowels: str
     alike: Words
     """Pairs of letters that sound alike."""

@@ -131,6 +131,7 @@ def _candidates(word: str, language: Language) -> dict[str, float]:
         and b not in facts.suffixes
     ]
     costs = {candidate: slip_cost(word, candidate.lower(), facts) for candidate in near}
+    costs |= {phrase: 0.0 for phrase in facts.run_together if phrase.replace(" ", "") == word}
     for stem in sorted(stems(word, facts.regular_endings)):
         for form in sorted(dictionary.irregular.get(stem, ())):
             if stem not in {form} | stems(form, facts.suffixes):
@@ -177,7 +178,7 @@ def merits(model: Model, language: Language, sentence: str, span: Span) -> dict[
             several_tokens=bool(more) and not {" ", "'"} & set(listed),
             rarity=math.log(first + 1000),
             only_apostrophe=listed.lower().replace("'", "") == word.lower().replace("'", ""),
-            two_words=" " in listed,
+            two_words=" " in listed and listed not in language.spelling.run_together,
             name=candidate[0].isupper() != word[0].isupper(),
         )
     return found

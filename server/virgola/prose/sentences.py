@@ -63,24 +63,31 @@ def _pieces(text: str, start: int, end: int, limit: int) -> Iterator[Span]:
     yield Span(start, end)
 
 
-def _split(text: str, language: str) -> Iterator[Span]:
-    for window in _pieces(text, 0, len(text), _WINDOW):
-        for found in sentencex.get_sentence_boundaries(language, window.of(text)):
-            yield Span(window.start + found["start_index"], window.start + found["end_index"])
-
-
 @lru_cache(maxsize=4096)
-def _layout(text: str, language: str) -> tuple[tuple[Span, bool, bool], ...]:
-    found = []
-    for sentence in _split(text, language):
+def _split(window: str, language: str) -> tuple[Span, ...]:
+    found = sentencex.get_sentence_boundaries(language, window)
+    return tuple(Span(sentence["start_index"], sentence["end_index"]) for sentence in found)
+
+
+def _whole_sentences(text: str, language: str) -> list[Span]:
+    spans: list[Span] = []
+    for window in _pieces(text, 0, len(text), _WINDOW):
+        for start, end in _split(window.of(text), language):
+            goes_on = spans and not start and not _CLOSED.search(text, endpos=window.start - 1)
+            spans.append(
+                Span(spans.pop().start if goes_on else window.start + start, window.start + end)
+            )
+    return spans
+
+
+def _layout(text: str, language: str) -> Iterator[tuple[Span, bool, bool]]:
+    """Each piece, and whether its sentence was cut before it and after it."""
+    for sentence in _whole_sentences(text, language):
         for piece in _pieces(text, *sentence, MAX_PIECE_BYTES):
             # Emoji and bullets at either end are decoration.
             core = _CORE.search(text, *piece)
             if core and any(map(str.isalpha, core[0])):
-                found.append(
-                    (Span(*core.span()), piece.start > sentence.start, piece.end < sentence.end)
-                )
-    return tuple(found)
+                yield Span(*core.span()), piece.start > sentence.start, piece.end < sentence.end
 
 
 def sentences(blocks: list[Block], language: str) -> Iterator[Sentence]:
