@@ -19,10 +19,11 @@ def test_the_papers_method_repairs_its_example_as_printed():
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_each_variant_can_be_scored(variant, tmp_path, capsys):
+    """Without the filter, BERT puts a word for this sound comma."""
     sound = "Di solito, mangio a casa."
     (tmp_path / "it.tsv").write_text(f"{sound}\t{sound}\n")
     assert main(["score", "--splice-variant", variant, str(tmp_path / "it.tsv")]) == 0
-    assert f"{variant}:  {int(variant != 'baseline')} of 1 " in capsys.readouterr().out
+    assert f"{variant}:  {int(variant == 'filtered')} of 1 " in capsys.readouterr().out
 
 
 def test_errant_counts_hits_false_alarms_and_misses(tmp_path, capsys):

@@ -73,7 +73,7 @@ def explain(model: Model, language: Language, sentence: str) -> Explanation:
         SourceToken(p, correction.offsets[i].tolist(), i in copied) for i, p in pieces.items() if p
     ]
     output = []
-    for token, origin, _, copy_rate, _ in correction.steps[:-1]:
+    for token, origin, _, copy_rate, *_ in correction.steps[:-1]:
         if piece := model.vocabulary.decode([token]) if origin is None else pieces[origin]:
             output.append(OutputToken(piece, copy_rate, origin is None))
     masked = []

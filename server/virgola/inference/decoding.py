@@ -1,5 +1,6 @@
 """Greedy decoding with P-copy, by drafting a copy of the rest and verifying it in one pass."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -23,6 +24,8 @@ class Step(NamedTuple):
     probability: float
     copy_rate: float
     """The gate, alpha in equation 12."""
+    plain: float
+    """The probability of simply copying the token at the cursor."""
     rivals: tuple[tuple[int, float], ...] = ()
     """For a generated token, the runners-up with their probabilities."""
 
@@ -34,6 +37,14 @@ class Change(NamedTuple):
     end: int
     generated: tuple[Step, ...]
     confidence: float
+
+
+def _confidence(steps: Sequence[Step]) -> float:
+    """Between the chance that something is wrong here and the chance that this is the repair.
+
+    The second alone would hide a sure error that has two good repairs: "he go", to goes or went.
+    """
+    return math.sqrt((1 - steps[0].plain) * math.prod(step.probability for step in steps))
 
 
 @dataclass
@@ -48,17 +59,16 @@ class Correction:
         return bool(self.steps) and self.steps[-1].source == len(self.tokens.ids) - 1
 
     def changes(self) -> Iterator[Change]:
-        """Each departure from plain copying, with the joint probability of its steps."""
-        cursor, confidence = 1, 1.0
+        """Each departure from plain copying."""
+        cursor = 1
         generated: list[Step] = []
         for step in self.steps:
-            confidence *= step.probability
             if step.source is None:
                 generated.append(step)
                 continue
             if generated or step.source > cursor:
-                yield Change(cursor, step.source, tuple(generated), confidence)
-            cursor, confidence, generated = step.source + 1, 1.0, []
+                yield Change(cursor, step.source, tuple(generated), _confidence([*generated, step]))
+            cursor, generated = step.source + 1, []
 
     def draft(self, lookahead: int) -> list[tuple[int, int, int]]:
         """(previous token, cursor, run) for the steps so far, then for copying what is left."""
@@ -88,14 +98,15 @@ def _verify(
     for t in range(len(correction.steps), len(draft)):
         _, cursor, run = draft[t]
         rate, jump = float(rates[t]), int(jumps[t])
-        step = Step(ids[cursor + jump], cursor + jump, rate * float(copies[t, jump]), rate)
+        plain = rate * float(copies[t, 0])
+        step = Step(ids[cursor + jump], cursor + jump, rate * float(copies[t, jump]), rate, plain)
         to_beat = rate * float(biased[t, jump]) / edit_bias
         if 1 - rate > to_beat and run < _LONGEST_RUN:
             at_cursor = np.array([ids[cursor]], np.int64)
             [chances], [tokens] = model.generator(query=queries[t : t + 1], at_cursor=at_cursor)
             best, *rivals = zip(tokens.tolist(), (chances * (1 - rate)).tolist(), strict=True)
             if best[1] > to_beat:
-                step = Step(best[0], None, best[1], rate, tuple(rivals))
+                step = Step(best[0], None, best[1], rate, plain, tuple(rivals))
         correction.steps.append(step)
         if step.source != cursor:
             return

@@ -27,7 +27,9 @@ class Vocabulary:
         self._tokenizer.encode_special_tokens = True
         self.mask = self._first_id("<mask>", "[MASK]")
         unknown = self._first_id("<unk>", "[UNK]")
-        self._tokenizer.add_tokens([AddedToken(mark, lstrip=True) for mark in (STAND_IN, UNKNOWN)])
+        self._tokenizer.add_tokens(
+            [AddedToken(mark, lstrip=True, normalized=False) for mark in (STAND_IN, UNKNOWN)]
+        )
         self._aliases = {self._first_id(STAND_IN): self.mask, self._first_id(UNKNOWN): unknown}
 
     def _first_id(self, *spellings: str) -> int:
