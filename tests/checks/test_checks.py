@@ -2,7 +2,8 @@ import pytest
 
 from support import findings_of, fixed
 from virgola.checks.language import Joiners
-from virgola.checks.splice import Candidate, commas, run_passes
+from virgola.checks.splice import Candidate, commas, replacement, run_passes
+from virgola.text.edits import apply_edits
 
 
 @pytest.mark.parametrize(
@@ -69,6 +70,14 @@ def test_sound_text_is_left_alone(checker, text):
 )
 def test_a_chosen_dialect_is_enforced(checker, dialect, expected):
     assert fixed(checker, "The colour of the center.", dialect=dialect) == expected
+
+
+@pytest.mark.parametrize(
+    ("after", "expected"), [('"we', '"We'), ("iPhones", "iPhones"), ("5", "5")]
+)
+def test_a_full_stop_capitalises_a_word_but_not_a_name(checker, after, expected):
+    edit = replacement(f"So, {after}", 2, ".", checker.language.splice)
+    assert apply_edits(f"So, {after}", [edit]) == f"So. {expected}"
 
 
 def test_the_likelier_pass_wins_and_builds_on_its_own_choices():

@@ -132,6 +132,7 @@ def test_any_jumble_of_markup_is_read_in_order(name, source):
         ("a.md", "> late,\n> *we* left", ", we", ". We", "> late.\n> *We* left"),
         ("a.md", "If *so* we go", "so", "so,", "If *so*, we go"),
         ("a.txt", "an every\nday job", "every day", "everyday", "an everyday job"),
+        ("a.rst", "an every *day* job", "every day", "everyday", None),
         ("a.md", "in *the* box", "in the", "in", None),
     ],
 )

@@ -16,7 +16,8 @@ from virgola.text.edits import Edit, Span, apply_edits
 THRESHOLD = 0.01
 COMMA = ","
 _FULL_STOPS = {".", "?", "!"}
-_AFTER_COMMA = regex.compile(r""", ["'(]*+(\pL?)""")
+_AFTER_COMMA = regex.compile(r""", ["'(]*+(\p{Ll}(?!\w*\p{Lu}))?""")
+"""With the letter that a full stop would capitalise. A name such as iPhone has none."""
 _NEXT_WORD = regex.compile(r", \S*?[\pL\pN\ufffc]+|,")
 _ALTERNATIVES = 3
 
@@ -38,7 +39,7 @@ def commas(sentence: str) -> list[int]:
 def replacement(sentence: str, comma: int, token: str, joiners: Joiners) -> Edit:
     """The edit that puts `token` for the comma. A full stop also capitalises the next word."""
     following = _AFTER_COMMA.match(sentence, comma)
-    if token in _FULL_STOPS and following and following[1].islower():
+    if token in _FULL_STOPS and following and following[1]:
         return Edit(comma, following.end(), token + following[0][1:].upper())
     return Edit(comma, comma + 1, joiners.joined.format(token) if token[0].isalnum() else token)
 

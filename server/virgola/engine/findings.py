@@ -110,15 +110,12 @@ def _wanted(
 
 def _in_dialect(suggestion: Suggestion, document: Document, dialect: str) -> Suggestion:
     """A correction is spelt in the writer's dialect too."""
-    edits = (
-        edit._replace(
-            text=apply_edits(
-                edit.text,
-                (s.edits[0] for s in check_dialect(document.language, dialect, edit.text)),
-            )
-        )
-        for edit in suggestion.edits
-    )
+
+    def respelt(text: str) -> str:
+        found = check_dialect(document.language, dialect, text)
+        return apply_edits(text, (other.edits[0] for other in found))
+
+    edits = (edit._replace(text=respelt(edit.text)) for edit in suggestion.edits)
     return replace(suggestion, edits=tuple(dict.fromkeys(edits)))
 
 

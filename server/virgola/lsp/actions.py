@@ -1,6 +1,6 @@
 """Code actions: the fixes, and the ways for the writer to overrule a finding."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from lsprotocol import types as lsp
@@ -23,10 +23,9 @@ ADD_WORD, IGNORE_FINDING, DISABLE_RULE = (
 _WORD_RULES = ("spelling", "dialect")
 
 
-def _wanted(kind: str, only: object) -> bool:
-    return not isinstance(only, list | tuple) or any(
-        f"{kind}.".startswith(f"{getattr(k, 'value', k)!s}.") for k in only
-    )
+def _wanted(kind: str, only: Sequence[str] | None) -> bool:
+    """A kind includes those under it: `source` asks for `source.fixAll` too."""
+    return only is None or any((kind + ".").startswith(asked + ".") for asked in only)
 
 
 def _overrulings(finding: Finding, uri: str, in_project: bool) -> Iterator[lsp.Command]:
@@ -76,7 +75,7 @@ async def code_actions(session: Session, params: lsp.CodeActionParams) -> list[l
     if not snapshot:
         return actions
     with suppress(InputError):
-        if _wanted(QUICK_FIX.value, context.only):
+        if _wanted(QUICK_FIX, context.only):
             span = to_span(snapshot.lines, params.range)
             findings = await session.findings(snapshot, span)
             # Of two findings side by side, the one that was asked about comes first.

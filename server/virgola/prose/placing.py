@@ -44,7 +44,8 @@ def _in_one_piece(prose: Mapped, edit: Edit, source: str, join_lines: bool) -> E
     if any(_markup_before(prose, at, source) for at in range(edit.start + 1, edit.end)):
         return None
     edges = [_markup_before(prose, at, source) for at in edit.span]
-    if not edit.text and all(edges):  # That would leave the markup around it empty.
+    # A deletion must not leave markup empty, nor pull a word up against it.
+    if not edit.text and (any if edit.span.of(prose.text) == " " else all)(edges):
         return None
     for at in range(edit.start, edit.end):
         space = prose.source_span(at, at + 1).of(source) if prose.text[at] == " " else " "
