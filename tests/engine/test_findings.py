@@ -112,5 +112,5 @@ def test_a_slow_pattern_is_dropped_and_named():
 def test_only_a_changed_sentence_is_checked_again():
     checker = Checker()
     checker.results(checker.read("It rains. We stay in.", PLAIN).sentences)
-    _, batches = checker.recall(checker.read("We stay in.\n\nIt pours. It rains.", PLAIN).sentences)
-    assert batches == [["It pours."]]
+    _, missing = checker.recall(checker.read("We stay in.\n\nIt pours. It rains.", PLAIN).sentences)
+    assert missing == ["It pours."]

@@ -107,7 +107,9 @@ def test_any_edits_give_the_diagnostics_of_the_final_text(server, checker, name,
 
 
 @pytest.mark.parametrize(
-    "text", ["a " * 1_100_000, "a\0b", "> " * 20_000], ids=["long", "nul", "deep"]
+    "text",
+    ["a " * 1_100_000, "a\0b", "> " * 20_000, "we saw it, " * 3_000],
+    ids=["long", "nul", "deep", "commas"],
 )
 def test_a_refused_file_says_why_and_the_next_is_checked(server, text):
     [diagnostic] = server.pull(server.open("bad.md", text))

@@ -163,10 +163,7 @@ def merits(model: Model, language: Language, sentence: str, span: Span) -> dict[
         }
     if not costs:
         return {}
-    before, after = sentence[: span.start].split(" "), sentence[span.end :].split(" ")
-    chances = model.fill(
-        " ".join(before[-_CONTEXT_WORDS - 1 :]), " ".join(after[: _CONTEXT_WORDS + 1])
-    )
+    chances = model.fill(*span.neighbours(sentence, _CONTEXT_WORDS))
     found = {}
     for listed, cost in costs.items():
         candidate = cased_like(word, listed)

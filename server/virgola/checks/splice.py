@@ -20,6 +20,7 @@ _AFTER_COMMA = regex.compile(r""", ["'(]*+(\p{Ll}(?!\w*\p{Lu}))?""")
 """With the letter that a full stop would capitalise. A name such as iPhone has none."""
 _NEXT_WORD = regex.compile(r", \S*?[\pL\pN\ufffc]+|,")
 _ALTERNATIVES = 3
+_CONTEXT_WORDS = 15
 
 
 class Candidate(NamedTuple):
@@ -89,6 +90,8 @@ def repair_candidates(model: Model, joiners: Joiners, sentence: str, comma: int)
     A cased model sees no full stop before a small letter, and nothing else before a capital, so it
     is asked both ways and the answers are averaged.
     """
+    before, after = Span(comma, comma + 1).neighbours(sentence, _CONTEXT_WORDS)
+    sentence, comma = f"{before}{COMMA}{after}", len(before)
     stopped = apply_edits(sentence, [replacement(sentence, comma, ".", joiners)])
     readings = dict.fromkeys([sentence, f"{stopped[:comma]}{COMMA}{stopped[comma + 1 :]}"])
     chances: dict[str, float] = {}

@@ -18,7 +18,7 @@ from virgola.prose.formats import Format
 from virgola.prose.sentences import Sentence
 
 _CACHED_SENTENCES = 50_000
-_BATCH_CHARACTERS = 2_000
+_BATCH_TOKENS = 600
 """A batch cannot be interrupted, so this bounds how long other work waits for it."""
 
 Results = dict[str, tuple[Suggestion, ...]]
@@ -26,7 +26,7 @@ Results = dict[str, tuple[Suggestion, ...]]
 
 
 class Checker:
-    """`infer` and `explain` run the model, and belong on one thread. The rest may run on any."""
+    """`batches`, `infer` and `explain` use the model, and belong on one thread."""
 
     def __init__(self, report: Report = quietly, folder: Path = MODELS / "en") -> None:
         self.language = load_language(folder)
@@ -49,25 +49,30 @@ class Checker:
     def read(self, source: str, format: Format) -> Document:
         return read_document(source, format, self.language)
 
-    def recall(self, sentences: Iterable[Sentence]) -> tuple[Results, list[list[str]]]:
-        """What is known of these sentences, and the others in batches of like length."""
+    def recall(self, sentences: Iterable[Sentence]) -> tuple[Results, list[str]]:
+        """What is known of these sentences, and the texts of the others."""
         texts = dict.fromkeys(sentence.text for sentence in sentences)
         with self._lock:
             known = {text: self._cache[text] for text in texts if text in self._cache}
             for text in known:
                 self._cache.move_to_end(text)
+        return known, [text for text in texts if text not in known]
+
+    def batches(self, texts: Sequence[str]) -> list[list[str]]:
+        """Group by number of tokens. The weights are read from memory once for each length."""
+        sized = sorted((len(self.model().vocabulary.encode(text).ids), text) for text in texts)
         batches: list[list[str]] = []
-        for text in sorted(texts.keys() - known.keys(), key=lambda text: (len(text), text)):
-            if not batches or len(text) * len(batches[-1]) > _BATCH_CHARACTERS:
+        for size, text in sized:
+            if not batches or size * len(batches[-1]) > _BATCH_TOKENS:
                 batches.append([])
             batches[-1].append(text)
-        return known, batches
+        return batches
 
     def infer(self, batch: Sequence[str]) -> Results:
         with self._lock:
             results = {text: self._cache[text] for text in batch if text in self._cache}
         new = [text for text in batch if text not in results]
-        # Two halves side by side keep the cores busy while either is in Python or in a small graph.
+        # Two halves side by side, each on half of the cores.
         check, middle = partial(check_sentences, self.model(), self.language), len(new) // 2
         shorter = self._helper.submit(check, new[:middle])
         longer = check(new[middle:])
@@ -82,7 +87,8 @@ class Checker:
         self, sentences: Iterable[Sentence], advance: Callable[[float], object] = lambda _: None
     ) -> Results:
         """Check all the sentences now. `advance` is told what share of the work is done."""
-        known, batches = self.recall(sentences)
+        known, missing = self.recall(sentences)
+        batches = self.batches(missing)
         for done, batch in enumerate(batches, 1):
             known |= self.infer(batch)
             advance(done / len(batches))

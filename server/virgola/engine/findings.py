@@ -72,12 +72,7 @@ def _finding(suggestion: Suggestion, sentence: Sentence, source: str, apostrophe
             fixes.append(Fix(title, tuple(edits)))
         elif not fixes:  # A lesser fix must not pass for the best one.
             break
-    before, after = text[: span.start].split(" "), text[span.end :].split(" ")
-    context = (
-        " ".join(before[-_CONTEXT_WORDS - 1 :])
-        + span.of(text)
-        + " ".join(after[: _CONTEXT_WORDS + 1])
-    )
+    context = span.of(text).join(span.neighbours(text, _CONTEXT_WORDS))
     where = sentence.prose.source_span(*span)
     return Finding(
         where,

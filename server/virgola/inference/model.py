@@ -31,13 +31,13 @@ class Model:
         self._folder = prepared(package, int8, report, source)
         self.vocabulary = Vocabulary(self._folder / TOKENIZER)
         self.device = "CUDA" if self._cuda else "CPU"
-        threads = "" if self._cuda else f", {core_count()} threads"
+        cores = "" if self._cuda else f", {core_count()} cores"
         log.info(
             "model %s runs on %s in %s%s",
             package.name,
             self.device,
             "int8" if int8 else "fp32",
-            threads,
+            cores,
         )
 
     @cached_property

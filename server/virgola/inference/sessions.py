@@ -60,7 +60,8 @@ class Session:
     def __init__(self, path: Path, cuda: bool) -> None:
         options = ort.SessionOptions()
         options.log_severity_level = _ERRORS_ONLY
-        options.intra_op_num_threads = core_count()
+        # The engine runs two calls side by side, which uses cores better than one call on all.
+        options.intra_op_num_threads = (core_count() + 1) // 2
         # Each graph has its own threads. Left spinning, they take the cores from the next graph.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         # A memory pattern is kept for every input shape, and nearly every batch has a new one.

@@ -94,10 +94,10 @@ class Analysis:
         self, document: Document, sentences: Sequence[Sentence], profile: Profile, wait: bool = True
     ) -> list[Finding]:
         """The findings in these sentences. Without `wait`, only in those already checked."""
-        results, batches = self._checker.recall(sentences)
-        if batches and wait:
+        results, missing = self._checker.recall(sentences)
+        if missing and wait:
             with self._busy(), suppress(ModelError):
-                for batch in batches:
+                for batch in await self._with_model(self._checker.batches, missing):
                     results |= await self._with_model(self._checker.infer, batch)
         loop = asyncio.get_running_loop()
         findings, problems = await loop.run_in_executor(

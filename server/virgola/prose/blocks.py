@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
 import regex
@@ -18,7 +20,9 @@ _CLOSING_MARK = regex.compile(
     r"(?r)([.,;])(?:\s|\\[,;!\\]|\\label\{[^{}]*\})*+(?:\$+|\\\]|\\end\{\S+\})\Z"
 )
 _CAPITAL_NEXT = regex.compile(r"\W{0,40}+\p{Lu}")
+_REMEMBERED = 4_000
 
+T = TypeVar("T")
 Refit = Callable[[str, Sequence[Edit]], Sequence[Edit] | None]
 """Given the source and a fix, adds the edits that keep a layout valid. None if it cannot."""
 
@@ -36,6 +40,12 @@ class Block:
     prose: Mapped
     kind: Kind
     refit: Refit | None = None
+
+
+def by_block_text(function: Callable[..., T]) -> Callable[..., T]:
+    """Remember results, as an edit leaves most blocks as they were. Huge texts are not kept."""
+    remembered = lru_cache(maxsize=4096)(function)
+    return lambda text, *rest: (remembered if len(text) <= _REMEMBERED else function)(text, *rest)
 
 
 def as_fragments(blocks: Iterable[Block]) -> list[Block]:

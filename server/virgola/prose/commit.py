@@ -10,7 +10,7 @@ _SCISSORS = regex.compile(r"(?ms)^(?:# -+ >8 -+$|diff --git ).*")
 _COMMENT = regex.compile(r"(?m)^#.*+\n?")
 _TRAILER = regex.compile(r"(?mi)^(?:[a-z]++(?:-[a-z]++)++|fixes|closes|refs|cc|link|bug): .*+")
 _PREFIX = regex.compile(
-    r"(?:(?:fixup|squash|amend)! |\[[^\]\n]*+\] |[\w./-]++(?:\([^)\n]*+\))?!?: )*+"
+    r"\A(?:(?:fixup|squash|amend)! |\[[^\]\n]*+\] |[\w./-]++(?:\([^)\n]*+\))?!?: )*+"
 )
 
 
@@ -19,6 +19,6 @@ def read(source: Mapped) -> list[Block]:
     remarks = [Block(source[slice(*c.span())], Kind.REMARK) for c in _COMMENT.finditer(source.text)]
     source = source.sub(_COMMENT, "").stripped()
     end = len(source.text.partition("\n")[0])
-    subject = source[len(_PREFIX.findall(source.text)[0]) : end]
+    subject = source[:end].sub(_PREFIX, "")
     body = source[end:].sub(_TRAILER, "")
     return [*remarks, *as_fragments(markdown.read_body(subject)), *markdown.read_body(body)]

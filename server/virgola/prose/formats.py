@@ -70,7 +70,7 @@ FORMATS = (
 _BY_NAME = {name: format for format in FORMATS for name in format.names.split()}
 _BY_LANGUAGE = {name: format for format in FORMATS for name in format.language_ids.split()}
 
-_SAVED_FORM = regex.compile(r"\A\ufeff|\r\n?|\p{Cs}")
+_SAVED_FORM = regex.compile(r"[\ufeff\r\p{Cs}](?:(?<=\r)\n)?")
 
 
 def find_format(path: PurePath | None, language_id: str = "") -> Format | None:

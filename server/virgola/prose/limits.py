@@ -5,6 +5,7 @@ from virgola.errors import InputError
 MAX_CHARACTERS = 2_000_000
 MAX_NESTING = 100
 MAX_CODE_LINE = 10_000
+MAX_COMMAS = 500
 MAX_PARSE_SECONDS = 8
 
 
@@ -16,3 +17,8 @@ def check_size(characters: int) -> None:
 def check_nesting(depth: int) -> None:
     if depth > MAX_NESTING:
         raise InputError(f"its markup is nested deeper than the limit of {MAX_NESTING} levels")
+
+
+def check_commas(count: int) -> None:
+    if count > MAX_COMMAS:
+        raise InputError(f"one of its sentences has more commas than the limit of {MAX_COMMAS}")

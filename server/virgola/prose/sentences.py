@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 import regex
 import sentencex
 
-from virgola.prose.blocks import Block, Kind
+from virgola.prose.blocks import Block, Kind, by_block_text
+from virgola.prose.limits import check_commas
 from virgola.text.characters import plain
 from virgola.text.edits import Span
 from virgola.text.mapped import Mapped
@@ -63,31 +63,29 @@ def _pieces(text: str, start: int, end: int, limit: int) -> Iterator[Span]:
     yield Span(start, end)
 
 
-@lru_cache(maxsize=4096)
-def _split(window: str, language: str) -> tuple[Span, ...]:
-    found = sentencex.get_sentence_boundaries(language, window)
-    return tuple(Span(sentence["start_index"], sentence["end_index"]) for sentence in found)
-
-
 def _whole_sentences(text: str, language: str) -> list[Span]:
     spans: list[Span] = []
     for window in _pieces(text, 0, len(text), _WINDOW):
-        for start, end in _split(window.of(text), language):
+        for found in sentencex.get_sentence_boundaries(language, window.of(text)):
+            start, end = found["start_index"], found["end_index"]
             goes_on = spans and not start and not _CLOSED.search(text, endpos=window.start - 1)
             spans.append(
                 Span(spans.pop().start if goes_on else window.start + start, window.start + end)
             )
+    check_commas(max((text.count(", ", *span) for span in spans), default=0))
     return spans
 
 
-def _layout(text: str, language: str) -> Iterator[tuple[Span, bool, bool]]:
+@by_block_text
+def _layout(text: str, language: str) -> tuple[tuple[Span, bool, bool], ...]:
     """Each piece, and whether its sentence was cut before it and after it."""
-    for sentence in _whole_sentences(text, language):
-        for piece in _pieces(text, *sentence, MAX_PIECE_BYTES):
-            # Emoji and bullets at either end are decoration.
-            core = _CORE.search(text, *piece)
-            if core and any(map(str.isalpha, core[0])):
-                yield Span(*core.span()), piece.start > sentence.start, piece.end < sentence.end
+    return tuple(
+        (Span(*core.span()), piece.start > sentence.start, piece.end < sentence.end)
+        for sentence in _whole_sentences(text, language)
+        for piece in _pieces(text, *sentence, MAX_PIECE_BYTES)
+        # Emoji and bullets at either end are decoration.
+        if (core := _CORE.search(text, *piece)) and any(map(str.isalpha, core[0]))
+    )
 
 
 def sentences(blocks: list[Block], language: str) -> Iterator[Sentence]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import regex
 
+from virgola.prose.blocks import by_block_text
 from virgola.text.characters import STAND_IN, UNKNOWN
 from virgola.text.edits import Edit
 from virgola.text.mapped import Mapped
@@ -38,10 +39,33 @@ def _code_like_words(text: str) -> Iterator[Edit]:
                 yield Edit(first, first + len(word), STAND_IN)
 
 
-def tidy(prose: Mapped) -> Mapped:
-    """Single spaces, composed accents, and the stand-in for whatever looks like code."""
+def _tidied(prose: Mapped) -> Mapped:
     if not prose.text.isascii():
         prose = prose.sub(_INVISIBLE, "")
         prose = prose.sub(_DECOMPOSED, lambda text: unicodedata.normalize("NFC", text[:8]))
     prose = prose.sub(_SPACE, " ").stripped().sub(_ENCLOSED, STAND_IN)
     return prose.edited(_code_like_words(prose.text))
+
+
+@by_block_text
+def _runs(text: str) -> tuple[tuple[int, int, str | None], ...]:
+    """The tidied text as ranges of `text`, each with what it reads as if that is something else."""
+    tidied, runs = _tidied(Mapped.whole(text)), list[tuple[int, int, str | None]]()
+    if tidied.text == text:
+        return ((0, len(text), None),)
+    for start, end, character in zip(tidied.starts, tidied.ends, tidied.text, strict=True):
+        if text[start:end] != character:
+            runs.append((start, end, character))
+        elif runs and runs[-1][1:] == (start, None):
+            runs[-1] = (runs[-1][0], end, None)
+        else:
+            runs.append((start, end, None))
+    return tuple(runs)
+
+
+def tidy(prose: Mapped) -> Mapped:
+    """Single spaces, composed accents, and the stand-in for whatever looks like code."""
+    return Mapped.join(
+        prose[start:end] if new is None else prose.read_as(start, end, new)
+        for start, end, new in _runs(prose.text)
+    )

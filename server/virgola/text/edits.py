@@ -19,6 +19,11 @@ class Span(NamedTuple):
     def of(self, text: str) -> str:
         return text[self.start : self.end]
 
+    def neighbours(self, text: str, words: int) -> tuple[str, str]:
+        """The text just before and just after, up to so many words each."""
+        before, after = text[: self.start].split(" "), text[self.end :].split(" ")
+        return " ".join(before[-words - 1 :]), " ".join(after[: words + 1])
+
 
 class Edit(NamedTuple):
     start: int

@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+import numpy as np
 import regex
 
 from virgola.text.edits import Edit, Span
@@ -19,7 +20,7 @@ class Mapped:
 
     @staticmethod
     def whole(source: str) -> "Mapped":
-        offsets = array("i", range(len(source) + 1))
+        offsets = array("i", np.arange(len(source) + 1, dtype=np.intc).tobytes())
         return Mapped(source, offsets[:-1], offsets[1:])
 
     @staticmethod
