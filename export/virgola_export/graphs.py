@@ -24,12 +24,12 @@ from virgola.inference.manifest import (
     sha256,
 )
 from virgola.inference.store import BACKBONE_WEIGHTS, TOKENIZER
-from virgola.inference.tokens import Vocabulary
 from virgola.inference.weights import Floats, read_backbone
 from virgola_export.model.encoder import Projection
 from virgola_export.model.loading import backbone_file
 from virgola_export.model.polpc import PolPc
 from virgola_export.model.precision import channel_peaks
+from virgola_export.model.vocabulary import load_vocabulary
 
 _OPSET = 20  # The first with a Gelu operator.
 _CANDIDATES = 4
@@ -174,7 +174,7 @@ def export_masked(backbone: str, folder: Path) -> None:
 
 def export_weights(model: PolPc, backbone: str, sentences: Sequence[str], folder: Path) -> None:
     """Save the trained weights, with the channel sizes that `sentences` give each projection."""
-    vocabulary = Vocabulary(backbone_file(backbone, TOKENIZER))
+    vocabulary = load_vocabulary(backbone, model.kept)
     batches = [torch.tensor([vocabulary.encode(sentence).ids]) for sentence in sentences]
     with torch.no_grad():
         peaks = channel_peaks(model.eval(), lambda: [model.encoder(ids) for ids in batches])
@@ -182,7 +182,8 @@ def export_weights(model: PolPc, backbone: str, sentences: Sequence[str], folder
     for name, layer in model.named_modules():
         if isinstance(layer, Projection):
             tensors[f"{name}.weight{PEAKS}"] = peaks[layer][0] / len(batches)
-    save_file({name: tensor.half().numpy() for name, tensor in tensors.items()}, folder / TRAINED)
+    tensors = {name: tensor.half() for name, tensor in tensors.items()} | model.token_list()
+    save_file({name: tensor.numpy() for name, tensor in tensors.items()}, folder / TRAINED)
     _write_manifest(
         backbone, [TRAINED, *sorted(path.name for path in folder.glob("*.onnx"))], folder
     )

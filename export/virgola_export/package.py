@@ -7,11 +7,10 @@ from random import Random
 
 from virgola.checks.language import MODELS
 from virgola.errors import InputError
-from virgola.inference.store import TOKENIZER
-from virgola.inference.tokens import Vocabulary
 from virgola_export.data.examples import TrainingData
 from virgola_export.graphs import export_graphs, export_weights
-from virgola_export.model.loading import backbone_file, build_model
+from virgola_export.model.loading import build_model
+from virgola_export.model.vocabulary import kept_tokens
 from virgola_export.recipe import Recipe
 from virgola_export.train import CHECKPOINT
 
@@ -23,12 +22,12 @@ def package(recipe: Recipe, data: Path, run: Path, folder: Path) -> None:
     if not (run / CHECKPOINT).is_file():
         raise InputError(f"{run} holds no checkpoint: train into it first")
     backbone = recipe.model.backbone
-    corpora = TrainingData(recipe, data, Vocabulary(backbone_file(backbone, TOKENIZER)))
+    corpora = TrainingData(recipe, data)
     draws = (corpora.draw(source, Random(recipe.seed)) for source in recipe.stages[-1].sources)
     sentences = [
         pair.source[:400] for draw in draws for pair in islice(draw, _CALIBRATION_SENTENCES)
     ]
-    model = build_model(recipe.model, run / CHECKPOINT)
+    model = build_model(recipe.model, run / CHECKPOINT, kept_tokens(run / CHECKPOINT))
     export_graphs(model, backbone, folder)
     export_weights(model, backbone, sentences, folder)
     for path in (MODELS / recipe.language).glob("*"):

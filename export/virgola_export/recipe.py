@@ -16,6 +16,10 @@ class Shape:
     lora_layers: int = 9
     decoder_width: int = 256
     copy_window: int = 8
+    prune_vocabulary: bool = False
+    """Keep only the tokens that the recipe's corpora use, and single characters."""
+    p_copy: bool = True
+    """False leaves the offsets out of the copy score, for the ablation."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,10 @@ class NoiseRecipe:
     """How often each kind of noise is drawn, relative to the others."""
     confusables: list[str] = field(default_factory=list)
     """Sets of words that writers take for one another, each set a string split at `/`."""
+    confusion_files: list[str] = field(default_factory=list)
+    """Under the data folder: lines of a character, then tabs and the characters taken for it."""
+    rewrites: dict[str, list[tuple[str, str, float]]] = field(default_factory=dict)
+    """Further kinds of noise, each a list of a pattern, its replacement and a weight."""
     function_words: str = ""
     """Words that are dropped or doubled, and never replaced by a stand-in."""
     governors: dict[str, str] = field(default_factory=dict)
@@ -32,6 +40,8 @@ class NoiseRecipe:
     """A pattern for what joins two independent clauses. A comma in its place makes a splice."""
     conjunctions: str = ""
     """A sentence that opens with one of these makes no splice when a comma joins it on."""
+    capitalised: str = "I"
+    """Common words that keep their capital after a comma."""
 
 
 @dataclass(frozen=True)

@@ -16,16 +16,17 @@ from safetensors.torch import load_file, save_file
 from tqdm import tqdm
 
 from virgola.errors import InputError
-from virgola.inference.tokens import Vocabulary
+from virgola.inference.pruning import KEPT
 from virgola_export.data.examples import Example, TrainingData
-from virgola_export.model.loading import backbone_file, build_model
+from virgola_export.model.loading import build_model
 from virgola_export.model.polpc import PADDING, Batch, PolPc
 from virgola_export.model.precision import fastest_precision, use_precision
+from virgola_export.model.vocabulary import kept_tokens, load_vocabulary, tokens_to_keep
 from virgola_export.recipe import Recipe
 
 CHECKPOINT = "checkpoint.safetensors"
 _SAVE_EVERY_SECONDS = 120
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8
 
 log = logging.getLogger(__name__)
 
@@ -101,7 +102,7 @@ class Trainer:
     def save(self) -> None:
         partial = self.checkpoint.with_suffix(".partial")
         with self._lock:
-            tensors = dict(self.parameters)
+            tensors = self.parameters | self.model.token_list()
             for name, parameter in self.parameters.items():
                 tensors |= {f"{name}/{k}": v for k, v in self.optimiser.state[parameter].items()}
             save_file(tensors, partial, {k: str(v) for k, v in asdict(self.progress).items()})
@@ -112,7 +113,7 @@ class Trainer:
             name, _, moment = key.partition("/")
             if moment:
                 self.optimiser.state[self.parameters[name]][moment] = tensor.clone()
-            else:
+            elif name != KEPT:
                 self.parameters[name].copy_(tensor)
         with safe_open(self.checkpoint, "pt") as file:
             self.progress = Progress(**{k: int(v) for k, v in file.metadata().items()})
@@ -121,8 +122,9 @@ class Trainer:
 def _keep_freed_memory() -> None:
     """Stop glibc from handing each large tensor back to the system, and faulting it in again."""
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(_M_MMAP_THRESHOLD, 1 << 25)
-        mallopt(_M_TRIM_THRESHOLD, 1 << 30)
+        mallopt(_M_MMAP_MAX, 0)
+        mallopt(_M_TRIM_THRESHOLD, -1)
+        mallopt(_M_ARENA_MAX, 1)
 
 
 def train(recipe: Recipe, data: Path, run: Path, initial: Path | None = None) -> Progress:
@@ -132,16 +134,20 @@ def train(recipe: Recipe, data: Path, run: Path, initial: Path | None = None) ->
     _keep_freed_memory()
     torch.manual_seed(recipe.seed)
     run.mkdir(parents=True, exist_ok=True)
-    vocabulary = Vocabulary(backbone_file(recipe.model.backbone, "tokenizer.json"))
-    corpora = TrainingData(recipe, data, vocabulary)
-    trainer = Trainer(recipe, build_model(recipe.model, initial), run / CHECKPOINT)
+    corpora, backbone = TrainingData(recipe, data), recipe.model.backbone
+    if earlier := run / CHECKPOINT if (run / CHECKPOINT).exists() else initial:
+        kept = kept_tokens(earlier)
+    else:
+        kept = tokens_to_keep(backbone, corpora.sound) if recipe.model.prune_vocabulary else []
+    vocabulary = load_vocabulary(backbone, kept)
+    trainer = Trainer(recipe, build_model(recipe.model, initial, kept), run / CHECKPOINT)
     if trainer.checkpoint.exists():
         trainer.resume()
     progress = trainer.progress
     began = time.process_time() - progress.core_seconds
     on_cpu = trainer.device.type == "cpu"
     precision = fastest_precision() if on_cpu else "fp32"
-    sample = corpora.batches(replace(recipe.stages[-1], tokens=recipe.batch_tokens))
+    sample = corpora.batches(replace(recipe.stages[-1], tokens=recipe.batch_tokens), vocabulary)
     use_precision(trainer.model, precision, lambda: [trainer.gradients(b)[0] for b in sample])
     # Two batches side by side get a third more from two cores than one batch spread over both.
     workers = min(torch.get_num_threads(), 2) if on_cpu else 1
@@ -163,7 +169,9 @@ def train(recipe: Recipe, data: Path, run: Path, initial: Path | None = None) ->
     with bar, ThreadPoolExecutor(workers) as pool:
         for stage in recipe.stages[progress.stage :]:
             bar.set_description(stage.name)
-            for loss in pool.map(trainer.step, corpora.batches(stage)[progress.batch :]):
+            for loss in pool.map(
+                trainer.step, corpora.batches(stage, vocabulary)[progress.batch :]
+            ):
                 mean_loss += (loss - mean_loss) * (0.03 if mean_loss else 1)
                 progress.core_seconds = round(time.process_time() - began)
                 bar.set_postfix(loss=mean_loss, core_min=progress.core_seconds // 60, refresh=False)

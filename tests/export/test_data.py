@@ -89,4 +89,4 @@ def test_a_splice_keeps_the_capital_of_a_name():
 
 def test_the_recipes_are_valid():
     recipes = [*map(read_recipe, (Path(__file__).parents[2] / "export/recipes").glob("*.toml"))]
-    assert {recipe.language for recipe in recipes} == {"en"}
+    assert {recipe.language for recipe in recipes} == {"en", "it", "ja", "zh"}

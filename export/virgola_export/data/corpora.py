@@ -1,11 +1,15 @@
 """Read M2, TSV and plain text corpora, gzipped or not."""
 
 import gzip
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
 
 from virgola.errors import InputError
 from virgola.text.characters import plain
@@ -13,6 +17,7 @@ from virgola_export.data.detokenise import detokenise
 
 # Non-words reach the model already mended by the spelling check, so it trains on them mended.
 _SPELLING_TYPES = {"R:SPELL", "R:CLC_S", "R:CLC_SA"}
+_FULL_WIDTH_END = re.compile(r"(?<=[。！？])(?=\w)")
 NOT_CORRECTED = {"noop", "UNK", "Um"}
 
 
@@ -76,11 +81,25 @@ def apply_m2(tokens: Sequence[str], edits: Iterable[M2Edit]) -> list[str]:
     return [*result, *tokens[done:]]
 
 
+def _sentence_by_sentence(source: str, target: str) -> Iterator[Pair]:
+    """A line of Chinese or Japanese may hold several sentences. The server reads one at a time."""
+    sources, targets = (_FULL_WIDTH_END.split(text) for text in (source, target))
+    if len(sources) == len(targets):
+        yield from map(Pair, sources, targets)
+    else:
+        yield Pair(source, target)
+
+
 def read_pairs(path: Path) -> Iterator[Pair]:
-    """Each sentence of an M2 or TSV file with its first correction, as untokenised text."""
+    """Each sentence of an M2 or TSV file with one correction, as untokenised text.
+
+    Of several references in a TSV file it takes the nearest, and in an M2 file the first.
+    """
     if corpus_format(path) == "tsv":
         for line in filter(None, read_lines(path)):
-            yield Pair(*(" ".join(plain(cell).split()) for cell in line.split("\t")[:2]))
+            source, *targets = (" ".join(plain(cell).split()) for cell in line.split("\t"))
+            nearest = min(targets, key=partial(Indel.distance, source), default=source)
+            yield from _sentence_by_sentence(source, nearest)
         return
     for sentence in read_m2(path):
         tokens, edits = [plain(token) for token in sentence.tokens], sentence.annotations[0]

@@ -10,7 +10,13 @@ from virgola.errors import InputError
 from virgola.inference.offsets import offset_label
 from virgola.inference.tokens import Vocabulary
 from virgola.text.characters import plain
-from virgola_export.data.corpora import Pair, corpus_format, read_pairs, read_paragraphs
+from virgola_export.data.corpora import (
+    Pair,
+    corpus_format,
+    read_lines,
+    read_pairs,
+    read_paragraphs,
+)
 from virgola_export.data.labels import Steps, decoder_steps, position_offsets
 from virgola_export.data.noise import Noise
 from virgola_export.recipe import Recipe, Source, Stage
@@ -35,12 +41,12 @@ def make_example(pair: Pair, vocabulary: Vocabulary) -> Example:
 class TrainingData:
     """The corpora of a recipe. A stage's batches depend on the recipe and the files alone."""
 
-    def __init__(self, recipe: Recipe, folder: Path, vocabulary: Vocabulary) -> None:
-        self._recipe, self._folder, self._vocabulary = recipe, folder, vocabulary
+    def __init__(self, recipe: Recipe, folder: Path) -> None:
+        self._recipe, self._folder = recipe, folder
         self._pairs: dict[Path, list[Pair]] = {}
         self._clean: dict[Path, list[tuple[str, str]]] = {}
         sources = [source for stage in recipe.stages for source in stage.sources]
-        for path in sorted({path for source in sources for path in self._paths(source)}):
+        for path in sorted({path for source in sources for path in self._paths(source.files)}):
             if corpus_format(path) == "txt":
                 paragraphs = ([*map(plain, lines)] for lines in read_paragraphs(path))
                 self._clean[path] = [
@@ -48,22 +54,24 @@ class TrainingData:
                 ]
             else:
                 self._pairs[path] = list(read_pairs(path))
-        self._noise = Noise(
-            recipe.noise,
-            (pair for pairs in self._pairs.values() for pair in pairs),
-            (sentence for clean in self._clean.values() for sentence, _ in clean),
-        )
+        real = [pair for pairs in self._pairs.values() for pair in pairs]
+        clean = [sentence for lines in self._clean.values() for sentence, _ in lines]
+        lists = (line for p in self._paths(recipe.noise.confusion_files) for line in read_lines(p))
+        self._noise = Noise(recipe.noise, real, clean, recipe.language, lists)
+        self.sound = [*clean, *(pair.target for pair in real)]
+        """Every sentence that the model is taught to write."""
 
-    def _paths(self, source: Source) -> Iterator[Path]:
-        for pattern in source.files:
+    def _paths(self, patterns: list[str]) -> Iterator[Path]:
+        for pattern in patterns:
             if not (paths := sorted(self._folder.glob(pattern))):
                 raise InputError(f"{self._folder} has no file that matches {pattern}")
             yield from paths
 
     def draw(self, source: Source, random: Random) -> Iterator[Pair]:
         """Pairs without end, in a new order and with new noise on every pass over the files."""
-        pairs = [pair for path in self._paths(source) for pair in self._pairs.get(path, [])]
-        clean = [lines for path in self._paths(source) for lines in self._clean.get(path, [])]
+        paths = list(self._paths(source.files))
+        pairs = [pair for path in paths for pair in self._pairs.get(path, [])]
+        clean = [lines for path in paths for lines in self._clean.get(path, [])]
         clean = [(a, b * (len(b) <= source.longest)) for a, b in clean if len(a) <= source.longest]
         if not pairs and not clean:
             raise InputError(f"there is no sentence in {', '.join(source.files)}")
@@ -92,7 +100,7 @@ class TrainingData:
             return self._noise.splice(*clauses)
         return Pair(sentence, sentence)
 
-    def batches(self, stage: Stage) -> list[list[Example]]:
+    def batches(self, stage: Stage, vocabulary: Vocabulary) -> list[list[Example]]:
         """Batches whose sources are all of one length, so that the encoder never sees padding."""
         recipe = self._recipe
         random = Random(f"{recipe.seed} {stage.name}")
@@ -101,10 +109,10 @@ class TrainingData:
             wanted = stage.tokens * source.share / sum(other.share for other in stage.sources)
             pairs = self.draw(source, random)
             while wanted > 0:
-                example = make_example(next(pairs), self._vocabulary)
+                example = make_example(next(pairs), vocabulary)
                 length = len(example.source)
                 if (
-                    length <= recipe.max_tokens
+                    2 < length <= recipe.max_tokens
                     and max(example.steps.jump) < recipe.model.copy_window
                 ):
                     by_length[length].append(example)

@@ -1,70 +1,108 @@
 """Put errors into sentences: the paper's noise, and noise that imitates what writers get wrong."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from importlib import import_module
 from random import Random
 
-from lemminflect import getAllLemmas
+import regex
 
 from virgola.checks.dictionary import cased_like
 from virgola.errors import InputError
 from virgola.text.characters import STAND_IN
+from virgola.text.edits import Edit, Span, apply_edits
 from virgola_export.data.corpora import Pair
-from virgola_export.data.slips import WORD, Slips
+from virgola_export.data.slips.common import Slips, Words
 from virgola_export.recipe import NoiseRecipe
+
+_LANGUAGES = {"en": "English", "it": "Italian", "zh": "Chinese", "ja": "Japanese"}
+_ARTICLES = {"the", "a", "an", "il", "la", "un", "una"}
+
+
+def _slips_of(language: str) -> type[Slips]:
+    """Imported by name, so that no language needs another's lexicon installed."""
+    if not (name := _LANGUAGES.get(language)):
+        return Slips
+    return getattr(import_module(f"virgola_export.data.slips.{name.lower()}"), f"{name}Slips")
+
+
+def _spans(words: Words, sentence: str) -> list[Span]:
+    spans, end = [], 0
+    for word in words:
+        start = sentence.index(word, end)
+        spans.append(Span(start, end := start + len(word)))
+    return spans
 
 
 class Noise:
-    def __init__(self, recipe: NoiseRecipe, pairs: Iterable[Pair], clean: Iterable[str]) -> None:
-        self._counts = Counter(word for sentence in clean for word in WORD.findall(sentence))
-        self._function_words = set(recipe.function_words.split())
+    def __init__(
+        self,
+        recipe: NoiseRecipe,
+        pairs: Iterable[Pair],
+        clean: Sequence[str],
+        language: str = "en",
+        lists: Iterable[str] = (),
+    ) -> None:
+        self._recipe = recipe
+        self._slips = _slips_of(language)(recipe, pairs, clean, lists)
+        self._kinds = self._slips.kinds()
         self._conjunctions = set(recipe.conjunctions.title().split())
-        self._clause_joint = recipe.clause_joint
-        kinds = Slips(recipe, pairs, self._counts).kinds
-        if unknown := recipe.weights.keys() - kinds.keys():
-            raise InputError(f"no noise is called {min(unknown)}; there are {', '.join(kinds)}")
-        self._noisers = [kinds[name] for name in recipe.weights]
-        self._weights = list(recipe.weights.values())
+        known = [*self._kinds, *recipe.rewrites]
+        if unknown := recipe.weights.keys() - {*known}:
+            raise InputError(f"no noise is called {min(unknown)}; there are {', '.join(known)}")
+
+    def _edits(self, kind: str, sentence: str) -> list[tuple[Edit, float]]:
+        if kind in self._recipe.rewrites:
+            return [
+                (Edit(*match.span(), match.expand(text)), weight)
+                for pattern, text, weight in self._recipe.rewrites[kind]
+                for match in regex.finditer(pattern, sentence)
+            ]
+        words = self._slips.split(sentence)
+        spans = _spans(words, sentence)
+        return [
+            (Edit(spans[start].start, spans[end - 1].end, text), weight)
+            for start, end, text, weight in self._kinds[kind](words)
+        ]
+
+    def _spaced(self, edit: Edit, sentence: str) -> str:
+        """The edited sentence, with its words still apart."""
+        before, after = sentence[: edit.start], sentence[edit.end :]
+        text = " " * before[-1:].isalnum() * (edit.text[:1].isalnum() or not edit.text) + edit.text
+        if edit.text.endswith("'"):
+            after = after.lstrip()
+        elif edit.span.of(sentence).endswith("'"):
+            text += " "
+        text = re.sub(r" ([,.;:!?])(?= |$)", r"\1", " ".join(f"{before}{text}{after}".split()))
+        return cased_like(sentence[:1], text) if edit.start == 0 and not edit.text else text
 
     def corrupt(self, sentence: str, random: Random) -> str:
         """The sentence with one more error, if the drawn kind of noise finds a place for it."""
-        matches = list(WORD.finditer(sentence))
-        [noiser] = random.choices(self._noisers, self._weights)
-        words = [match[0] for match in matches]
-        slips = [slip for slip in noiser(words) if STAND_IN not in words[slip.start : slip.end]]
-        if not slips:
+        weights = self._recipe.weights
+        [kind] = random.choices([*weights], [*weights.values()])
+        found = [e for e in self._edits(kind, sentence) if STAND_IN not in e[0].span.of(sentence)]
+        if not found:
             return sentence
-        [slip] = random.choices(slips, [slip.weight for slip in slips])
-        before, after = matches[slip.start].start(), matches[slip.end - 1].end()
-        gap = " " if slip.text[:1].isalnum() and sentence[before - 1 : before].isalnum() else ""
-        if (
-            not slip.text
-            and sentence[before - 1 : before].isalnum()
-            and sentence[after:][:1] != " "
-        ):
-            gap = " "
-        text = " ".join(f"{sentence[:before]}{gap}{slip.text}{sentence[after:]}".split())
-        text = re.sub(r" ([,.;:!?])(?= |$)", r"\1", text)
-        return cased_like(sentence[:1], text) if slip.start == 0 and not slip.text else text
+        [(edit, _)] = random.choices(found, [weight for _, weight in found])
+        if self._slips.space and kind not in self._recipe.rewrites:
+            return self._spaced(edit, sentence)
+        return apply_edits(sentence, [edit])
 
     def splice(self, first: str, second: str) -> Pair:
         """Two sentences joined by a comma, where the first ends in a full stop."""
-        target = f"{first} {second}"
-        opening = WORD.findall(second)[0]
+        target, counts = f"{first} {second}", self._slips.counts
+        opening = self._slips.split(second)[0]
         if not (first.endswith(".") and opening[0].isalpha()) or opening in self._conjunctions:
             return Pair(first, first)
-        if (
-            opening.split("'")[0] != "I"
-            and self._counts[opening.lower()] * 4 > self._counts[opening]
-        ):
+        stays = opening.split("'")[0] in self._recipe.capitalised.split()
+        if not stays and counts[opening.lower()] * 4 > counts[opening]:
             second = second[0].lower() + second[1:]
         return Pair(f"{first[:-1]}, {second}", target)
 
     def unjoined(self, sentence: str) -> tuple[str, str] | None:
         """The two clauses of a compound sentence as sentences, if it is one."""
-        joint = re.search(self._clause_joint, sentence) if self._clause_joint else None
-        if not joint:
+        pattern = self._recipe.clause_joint
+        if not (joint := re.search(pattern, sentence) if pattern else None):
             return None
         second = sentence[joint.end() :]
         return f"{sentence[: joint.start()]}.", second[:1].upper() + second[1:]
@@ -72,17 +110,17 @@ class Noise:
     def with_stand_ins(self, sentence: str, random: Random) -> str:
         """Replace a noun phrase or two, much as inline code takes their place."""
         for _ in range(random.randint(1, 2)):
-            nouns = [
-                match
-                for match in re.finditer(
-                    r"(?<![\w'-])((?:[Tt]he|an?) )?(\w{3,})(?![\w'-])", sentence
-                )
-                if match[2].lower() not in self._function_words
-                and getAllLemmas(match[2].lower()).keys() <= {"NOUN", "VERB" if match[1] else ""}
-            ]
+            words = self._slips.split(sentence)
+            spans, nouns = _spans(words, sentence), []
+            for i, (word, span) in enumerate(zip(words, spans, strict=True)):
+                article = i > 0 and words[i - 1].lower() in _ARTICLES
+                joined = {"'", "-"} & {*sentence[max(span.start - 1, 0) : span.end + 1]}
+                if self._slips.may_be_code(word, article) and not joined:
+                    nouns.append((spans[i - article].start, span))
             if nouns:
-                noun = random.choice(nouns)
-                start = noun.start(random.choice((0, 0, 2)))
-                kept = f" {noun[2]}" if start == noun.start(2) and random.random() < 0.4 else ""
-                sentence = f"{sentence[:start]}{STAND_IN}{kept}{sentence[noun.end() :]}"
+                phrase, noun = random.choice(nouns)
+                start = random.choice((phrase, phrase, noun.start))
+                beside = start == noun.start and self._slips.space and random.random() < 0.4
+                kept = f" {noun.of(sentence)}" if beside else ""
+                sentence = f"{sentence[:start]}{STAND_IN}{kept}{sentence[noun.end :]}"
         return sentence

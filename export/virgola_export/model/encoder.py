@@ -67,6 +67,10 @@ class MaskedHead(nn.Module):
         self.norm = nn.LayerNorm(config["hidden_size"], config["layer_norm_eps"])
         self.bias = nn.Parameter(torch.empty(config["vocab_size"]))
 
+    def forward(self, states: Tensor) -> Tensor:
+        """What is compared with each token's embedding."""
+        return self.norm(F.gelu(self.dense(states)))
+
 
 class Encoder(nn.Module):
     def __init__(self, config: dict[str, Any], lora_rank: int, lora_layers: int) -> None:
@@ -93,4 +97,4 @@ class Encoder(nn.Module):
 
     def vocabulary_logits(self, states: Tensor) -> Tensor:
         """[n, width] to [n, vocabulary]."""
-        return self.head.norm(F.gelu(self.head.dense(states))) @ self.word.weight.T + self.head.bias
+        return self.head(states) @ self.word.weight.T + self.head.bias

@@ -1,6 +1,7 @@
 """Build a model from its backbone, and save and load what was trained."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -8,6 +9,7 @@ from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 
 from virgola.errors import ModelError
+from virgola.inference.pruning import pruned_weights
 from virgola.inference.weights import read_backbone
 from virgola_export.model.polpc import PolPc
 from virgola_export.recipe import Shape
@@ -20,10 +22,13 @@ def backbone_file(backbone: str, name: str) -> Path:
     )
 
 
-def build_model(shape: Shape, weights: Path | None = None) -> PolPc:
-    """The backbone with new heads, or with the trained `weights`."""
-    model = PolPc(json.loads(backbone_file(shape.backbone, "config.json").read_bytes()), shape)
+def build_model(shape: Shape, weights: Path | None = None, kept: Sequence[int] = ()) -> PolPc:
+    """The backbone with new heads, or with the trained `weights`. It may keep only some tokens."""
+    config = json.loads(backbone_file(shape.backbone, "config.json").read_bytes())
     backbone = read_backbone(backbone_file(shape.backbone, "model.safetensors"))
+    if kept:
+        config["vocab_size"], backbone = len(kept), pruned_weights(backbone, kept)
+    model = PolPc(config, shape, kept)
     tensors = {name: torch.from_numpy(tensor) for name, tensor in backbone.items()}
     tensors |= load_file(weights) if weights else model.trained()
     if missing := model.load_state_dict(tensors, strict=False).missing_keys:

@@ -4,6 +4,7 @@ Equation numbers are those of Wu et al. (2022). Shapes use B for the batch, S fo
 T for decoder steps, D for the encoder's width and d for the decoder's.
 """
 
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import torch
@@ -11,6 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from virgola.inference.offsets import LABELS, MAX_OFFSET, OTHER
+from virgola.inference.pruning import KEPT
 from virgola_export.data.labels import GENERATE
 from virgola_export.model.encoder import Encoder, attend
 from virgola_export.recipe import Shape
@@ -21,6 +23,7 @@ _HEADS = 4
 _LONGEST_RUN = 7
 _NEAR = (-1, 0, 1, 2)
 """The positions, from the cursor, whose states the generator can draw on."""
+_RIVALS = 64
 
 
 class Batch(NamedTuple):
@@ -54,9 +57,9 @@ class Attention(nn.Module):
 class Decoder(nn.Module):
     """One Transformer layer that walks along the source with a cursor."""
 
-    def __init__(self, encoder_width: int, width: int, window: int) -> None:
+    def __init__(self, encoder_width: int, width: int, window: int, p_copy: bool) -> None:
         super().__init__()
-        self.window = window
+        self.window, self.p_copy = window, p_copy
         self.previous = nn.Linear(encoder_width, width)
         self.run = nn.Embedding(_LONGEST_RUN + 1, width)
         self.own, self.cross = Attention(width), Attention(width)
@@ -106,6 +109,8 @@ class Decoder(nn.Module):
         needed = step[:, None] + 1 - position  # [T, S]
         label = torch.where(needed.abs() <= MAX_OFFSET, needed + MAX_OFFSET, OTHER)
         by_offset = offsets.transpose(1, 2).gather(1, label.expand(x.shape[0], -1, -1))
+        if not self.p_copy:
+            by_offset = by_offset * 0
         by_attention = self.pointer(x) @ here.transpose(1, 2) * here.shape[2] ** -0.5
         reach = cursor[..., None] + torch.arange(self.window, device=x.device)  # [B, T, window]
         last = states.shape[1] - 1
@@ -118,8 +123,9 @@ class Decoder(nn.Module):
 
 
 class PolPc(nn.Module):
-    def __init__(self, config: dict[str, Any], shape: Shape) -> None:
+    def __init__(self, config: dict[str, Any], shape: Shape, kept: Sequence[int] = ()) -> None:
         super().__init__()
+        self.kept = list(kept)
         self.encoder = Encoder(config, shape.lora_rank, shape.lora_layers)
         for name, parameter in self.encoder.named_parameters():
             parameter.requires_grad = "lora" in name
@@ -127,10 +133,15 @@ class PolPc(nn.Module):
         self.dropout = nn.Dropout(0.1)
         self.offsets = nn.Linear(width, len(LABELS))
         self.memory = nn.Linear(width, 3 * shape.decoder_width)
-        self.decoder = Decoder(width, shape.decoder_width, shape.copy_window)
+        self.decoder = Decoder(width, shape.decoder_width, shape.copy_window, shape.p_copy)
+        self.rough_scores: Callable[[Tensor], Tensor] = lambda x: x @ self.encoder.word.weight.T
 
     def trained(self) -> dict[str, nn.Parameter]:
         return {name: p for name, p in self.named_parameters() if p.requires_grad}
+
+    def token_list(self) -> dict[str, Tensor]:
+        """What is saved beside the trained weights if the vocabulary is pruned."""
+        return {KEPT: torch.tensor(self.kept, dtype=torch.int32)} if self.kept else {}
 
     def encode(self, source: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """States, log P_o (equation 4), and the states as the decoder reads them."""
@@ -143,6 +154,19 @@ class PolPc(nn.Module):
         logits = self.encoder.vocabulary_logits(query)
         return logits.scatter(1, at_cursor[:, None], _IMPOSSIBLE).log_softmax(-1)
 
+    def _generation_loss(self, query: Tensor, at_cursor: Tensor, target: Tensor) -> Tensor:
+        """-log P_gen of the targets, with the softmax taken over each and its strongest rivals.
+
+        The whole vocabulary, forward and backward, would take a quarter of a step on a CPU.
+        """
+        head, features = self.encoder.head, self.encoder.head(query)
+        with torch.no_grad():
+            rough = self.rough_scores(features).add_(head.bias)
+            rough.scatter_(1, torch.stack([at_cursor, target], 1), _IMPOSSIBLE)
+            tokens = torch.cat([target[:, None], rough.topk(_RIVALS, sorted=False).indices], 1)
+        logits = (self.encoder.word(tokens) @ features[..., None])[..., 0] + head.bias[tokens]
+        return -logits.float().log_softmax(-1)[:, 0].sum()
+
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Loss_gen and Loss_off (equations 13 and 5), each summed over the batch.
 
@@ -153,10 +177,10 @@ class PolPc(nn.Module):
         previous = self.encoder.word(batch.previous)
         gate, copy, query = self.decoder(states, offsets, memory, previous, batch.cursor, batch.run)
         copies, generates = batch.jump >= 0, batch.jump == GENERATE
-        generated = self.generate(query[generates], batch.source.gather(1, batch.cursor)[generates])
+        at_cursor = batch.source.gather(1, batch.cursor)[generates]
         generation = (
             F.nll_loss(copy[copies].float(), batch.jump[copies], reduction="sum")
-            + F.nll_loss(generated.float(), batch.target[generates], reduction="sum")
+            + self._generation_loss(query[generates], at_cursor, batch.target[generates])
             - F.logsigmoid(gate[copies].float()).sum()
             - F.logsigmoid(-gate[generates].float()).sum()
         )

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from virgola_export.model.encoder import Projection
+from virgola_export.model.polpc import PolPc
 
 Product = Callable[[Tensor], Tensor]
 PRECISIONS = ("fp32", "bf16", "int8")
@@ -98,7 +99,7 @@ def channel_peaks(
     return peaks
 
 
-def use_precision(model: nn.Module, precision: str, backpropagate: Callable[[], object]) -> None:
+def use_precision(model: PolPc, precision: str, backpropagate: Callable[[], object]) -> None:
     """Switch the frozen products, both ways. `backpropagate` runs a typical batch."""
     if precision == "fp32":
         return
@@ -106,6 +107,8 @@ def use_precision(model: nn.Module, precision: str, backpropagate: Callable[[], 
         forward = _product(precision, layer.weight.data, inputs)
         backward = _product(precision, layer.weight.data.T, gradients) if layer.rank else None
         layer.product = _bind(forward, backward, layer.bias.data)
+    embeddings = model.encoder.word.weight.data
+    model.rough_scores = _product(precision, embeddings, model.encoder.head.norm.weight.data.abs())
 
 
 def _bind(forward: Product, backward: Product | None, bias: Tensor) -> Product:

@@ -29,7 +29,7 @@ class Model:
         self._cuda = cuda_works()
         int8 = not (self._cuda or exact)
         self._folder = prepared(package, int8, report, source)
-        self.vocabulary = Vocabulary(self._folder / TOKENIZER)
+        self.vocabulary = Vocabulary((self._folder / TOKENIZER).read_text(encoding="utf-8"))
         self.device = "CUDA" if self._cuda else "CPU"
         cores = "" if self._cuda else f", {core_count()} cores"
         log.info(

@@ -51,6 +51,7 @@ def _build(
 
     from virgola.inference.assemble import assemble
     from virgola.inference.backbone import fetch_backbone
+    from virgola.inference.pruning import KEPT, pruned_tokenizer, pruned_weights
     from virgola.inference.weights import read_backbone
 
     for name, expected in manifest.files.items():
@@ -60,13 +61,17 @@ def _build(
     backbone = fetch_backbone(manifest.backbone, source, report)
     report("Preparing the model for this machine", 1)
     weights = read_backbone(backbone[BACKBONE_WEIGHTS])
-    if TRAINED in manifest.files:
-        weights |= {name: t.astype("f") for name, t in load_file(package / TRAINED).items()}
+    tokenizer = backbone[TOKENIZER].read_text(encoding="utf-8")
+    trained = load_file(package / TRAINED) if TRAINED in manifest.files else {}
+    if KEPT in trained:
+        kept = trained.pop(KEPT).tolist()
+        weights, tokenizer = pruned_weights(weights, kept), pruned_tokenizer(tokenizer, kept)
+    weights |= {name: tensor.astype("f") for name, tensor in trained.items()}
     partial = target.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir()
     assemble([package / name for name in manifest.files if name != TRAINED], weights, int8, partial)
-    shutil.copyfile(backbone[TOKENIZER], partial / TOKENIZER)
+    (partial / TOKENIZER).write_text(tokenizer, encoding="utf-8")
     (partial / _CHECKSUMS).write_text(json.dumps(_checksums(partial)))
     shutil.rmtree(target, ignore_errors=True)
     partial.rename(target)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from tokenizers import AddedToken, Tokenizer
 
@@ -20,8 +19,9 @@ class Tokens:
 class Vocabulary:
     """A backbone's tokenizer. Text that spells a special token, such as `<mask>`, is plain text."""
 
-    def __init__(self, path: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(path))
+    def __init__(self, definition: str) -> None:
+        """`definition` is the text of a `tokenizer.json`."""
+        self._tokenizer = Tokenizer.from_str(definition)
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
         self._tokenizer.encode_special_tokens = True
