@@ -1,3 +1,4 @@
+import re
 from pathlib import PurePath
 
 from virgola.engine.findings import collect
@@ -5,10 +6,16 @@ from virgola.prose.blocks import Kind
 from virgola.prose.formats import find_format, read_blocks
 from virgola.settings.profile import Profile
 from virgola.settings.schema import Settings
-from virgola.text.edits import apply_edits
+from virgola.text.edits import Edit, apply_edits
 from virgola.text.findings import first_fixes
 
 WRONG, RIGHT = "She have two bicycles.", "She has two bicycles."
+
+
+def marked_edit(marked):
+    """`a [b>c] d` is the sentence `a b d`, with an edit of b to c."""
+    before, old, new, after = re.fullmatch(r"(.*?)\[(.*)>(.*)\](.*)", marked).groups()
+    return Edit(len(before), len(before + old), new), before + old + after
 
 
 def blocks_of(name, source):

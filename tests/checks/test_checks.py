@@ -53,7 +53,9 @@ def test_context_ranks_the_spellings(checker, sentence, word):
         "Ask Okonkwo to run kubectl with the gRPC and YAML plugins.",
         "The tokenizer is thread-safe and serializable.",
         "Write <mask> or [SEP] in the box.",
-        "Il negozio era chiuso, siamo tornati a casa.",
+        "Quando il negozio ha chiuso, siamo tornati a casa.",
+        "Dovremmo dirglielo, ma l'ho già detto all'ingegner Rossi.",
+        "今天图书馆不开门。",
         "Der Laden war geschlossen, wir sind nach Hause gegangen.",
         "今日は図書館が休みです。",
         "# Getting started\n\n- fast\n- small and quiet",
@@ -76,7 +78,7 @@ def test_a_chosen_dialect_is_enforced(checker, dialect, expected):
     ("after", "expected"), [('"we', '"We'), ("iPhones", "iPhones"), ("5", "5")]
 )
 def test_a_full_stop_capitalises_a_word_but_not_a_name(checker, after, expected):
-    edit = replacement(f"So, {after}", 2, ".", checker.language.splice)
+    edit = replacement(f"So, {after}", 2, ".", checker.languages["en"].splice)
     assert apply_edits(f"So, {after}", [edit]) == f"So. {expected}"
 
 

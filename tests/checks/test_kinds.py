@@ -1,15 +1,7 @@
-import re
-
 import pytest
 
+from support import marked_edit
 from virgola.checks.kinds import is_safe, kind_of
-from virgola.text.edits import Edit
-
-
-def parsed(marked):
-    """`a [b>c] d` is the sentence `a b d`, with an edit of b to c."""
-    before, old, new, after = re.fullmatch(r"(.*)\[(.*)>(.*)\](.*)", marked).groups()
-    return Edit(len(before), len(before + old), new), before + old + after
 
 
 @pytest.mark.parametrize(
@@ -40,8 +32,8 @@ def parsed(marked):
     ],
 )
 def test_each_kind_of_edit_has_its_rule(checker, marked, rule):
-    assert is_safe(*parsed(marked), checker.language)
-    assert kind_of(*parsed(marked), checker.language) == rule
+    assert is_safe(*marked_edit(marked), checker.languages["en"])
+    assert kind_of(*marked_edit(marked), checker.languages["en"]) == rule
 
 
 @pytest.mark.parametrize(
@@ -60,4 +52,21 @@ def test_each_kind_of_edit_has_its_rule(checker, marked, rule):
     ],
 )
 def test_names_numbers_negations_and_code_are_never_changed(checker, marked):
-    assert not is_safe(*parsed(marked), checker.language)
+    assert not is_safe(*marked_edit(marked), checker.languages["en"])
+
+
+@pytest.mark.parametrize(
+    ("marked", "rule"),
+    [
+        ("Lui [e>è] qui.", "accent"),
+        ("Ho visto [il>lo] zio.", "article"),
+        ("Una casa [bello>bella].", "agreement"),
+        ("Loro [parla>parlano] piano.", "agreement"),
+        ("La voce [del uomo>dell'uomo].", "agreement"),
+        ("Vado [in>a] Roma.", "preposition"),
+        ("È [un'altro>un altro] giorno.", "apostrophe"),
+    ],
+)
+def test_each_kind_of_italian_edit_has_its_rule(checker, marked, rule):
+    assert is_safe(*marked_edit(marked), checker.languages["it"])
+    assert kind_of(*marked_edit(marked), checker.languages["it"]) == rule

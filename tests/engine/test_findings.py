@@ -113,4 +113,4 @@ def test_only_a_changed_sentence_is_checked_again():
     checker = Checker()
     checker.results(checker.read("It rains. We stay in.", PLAIN).sentences)
     _, missing = checker.recall(checker.read("We stay in.\n\nIt pours. It rains.", PLAIN).sentences)
-    assert missing == ["It pours."]
+    assert missing == {"en": ["It pours."]}

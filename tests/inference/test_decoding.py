@@ -17,14 +17,14 @@ def actions(corrections):
 
 
 def test_draft_and_verify_equals_greedy_decoding(checker):
-    drafted = correct(checker.model(), SENTENCES)
-    assert actions(drafted) == actions(correct(checker.model(), SENTENCES, lookahead=0))
+    drafted = correct(checker.model("en"), SENTENCES)
+    assert actions(drafted) == actions(correct(checker.model("en"), SENTENCES, lookahead=0))
     assert len(list(drafted[0].changes())) > 1
 
 
 def test_a_result_does_not_depend_on_the_batch(checker):
-    together = correct(checker.model(), SENTENCES)
-    alone = [correct(checker.model(), [sentence])[0] for sentence in SENTENCES]
+    together = correct(checker.model("en"), SENTENCES)
+    alone = [correct(checker.model("en"), [sentence])[0] for sentence in SENTENCES]
     assert len(together[2].offsets) == len(together[4].offsets)
     assert actions(together) == actions(alone)
     for a, b in zip(together, alone, strict=True):
@@ -32,7 +32,7 @@ def test_a_result_does_not_depend_on_the_batch(checker):
 
 
 def test_text_that_spells_a_special_token_is_plain_text(checker):
-    vocabulary, text = checker.model().vocabulary, "Use <mask>, </s> and [SEP]."
+    vocabulary, text = checker.model("en").vocabulary, "Use <mask>, </s> and [SEP]."
     _, *inner, last = vocabulary.encode(text).ids
     assert not {vocabulary.mask, last} & set(inner)
     assert vocabulary.decode(inner) == f" {text}"

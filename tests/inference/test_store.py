@@ -45,7 +45,9 @@ def test_without_a_model_the_server_says_so_once_and_stays_up(offline, start_ser
 
 
 def test_a_backbone_from_a_folder_works_offline_until_the_cache_is_damaged(offline, tmp_path):
-    folder = fetch_backbone(Manifest.read(ENGLISH).backbone, None, quietly)["tokenizer.json"].parent
+    folder = fetch_backbone(Manifest.read(ENGLISH).backbone, None, quietly, "")[
+        "tokenizer.json"
+    ].parent
     assert virgola(offline, "download", "--from", str(folder)).returncode == 0
     assert virgola(offline, "check", "-").returncode == 1
     [tensors] = tmp_path.glob("VIRGOLA_CACHE_DIR/models/*/tensors.bin")
@@ -71,7 +73,7 @@ def test_first_use_shows_progress_in_the_editor(start_server, tmp_path):
 def test_a_wrong_backbone_is_refused(tmp_path):
     (tmp_path / "tokenizer.json").write_text("{}")
     with pytest.raises(ModelError, match=r"is not the tokenizer\.json"):
-        fetch_backbone(Manifest.read(ENGLISH).backbone, tmp_path, quietly)
+        fetch_backbone(Manifest.read(ENGLISH).backbone, tmp_path, quietly, "")
 
 
 def test_a_damaged_or_newer_model_folder_is_refused(tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ export const FIX_ALL = "source.fixAll.virgola";
 
 export interface ServerStatus {
   busy: boolean;
-  language: string;
+  language: string | null;
   device: string | null;
   error: string | null;
 }

@@ -1,6 +1,7 @@
 """A language's word lists. `virgola-export dictionary` writes them."""
 
 from collections import defaultdict
+from collections.abc import Container, Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -13,7 +14,6 @@ JARGON = "jargon.txt"
 """Further terms that no corpus supplied, with any white space between them."""
 
 WORD = regex.compile(r"[\pL\pN\pM]+(?:'\pL+)*")
-_CLITIC = regex.compile(r"'(?:s|d|ll|re|ve)$")
 
 
 def cased_like(model: str, word: str) -> str:
@@ -29,22 +29,34 @@ def stems(word: str, endings: frozenset[str]) -> set[str]:
 
 
 class Dictionary:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, attached: Iterable[tuple[str, str]] = ()) -> None:
         self._folder = folder
-        # The file is sorted, so a common word comes after its namesake with a capital, and wins.
-        self._words = {word.lower(): word for word in self._lines(WORDS)}
+        self._attached = [(regex.compile(pattern), ending) for pattern, ending in attached]
+        self._lines_of_words = self._lines(WORDS)
+        # A common word comes after its namesake with a capital, and wins.
+        self._words = {word.lower(): line for line, word in enumerate(self._lines_of_words)}
         self._terms = frozenset(self._lines(TERMS)).union(*map(str.split, self._lines(JARGON)))
 
     def _lines(self, name: str) -> list[str]:
-        return (self._folder / name).read_text(encoding="utf-8").splitlines()
+        """A language has only the lists that it needs."""
+        path = self._folder / name
+        return path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+
+    def _holds(self, words: Container[str], word: str) -> bool:
+        word = word.lower()
+        return word in words or any(p.sub(ending, word) in words for p, ending in self._attached)
 
     def lists(self, word: str) -> bool:
         """Whether this is an ordinary word, which could be suggested."""
-        return _CLITIC.sub("", word.lower()) in self._words
+        return self._holds(self._words, word)
 
     def knows(self, word: str) -> bool:
         """Whether this is an ordinary word or a technical term, in any letter case."""
-        return self.lists(word) or _CLITIC.sub("", word.lower()) in self._terms
+        return self.lists(word) or self._holds(self._terms, word)
+
+    def line(self, word: str) -> int:
+        """Where the list has it, which is its rank if the list is in order of frequency."""
+        return self._words.get(word.lower(), len(self._words))
 
     @cached_property
     def _by_length(self) -> dict[int, list[str]]:
@@ -61,13 +73,15 @@ class Dictionary:
             found += process.extract(
                 word, words, scorer=OSA.distance, score_cutoff=distance, limit=None
             )
-        found.sort(key=lambda match: (match[1], match[0][0] != word[0], match[0]))
-        return [self._words[match[0]] for match in found[:limit]]
+        found.sort(key=lambda match: (match[1], match[0][0] != word[0], self._words[match[0]]))
+        return [self._lines_of_words[self._words[match[0]]] for match in found[:limit]]
 
     @cached_property
     def dialects(self) -> dict[str, dict[str, str]]:
         """For each dialect, the spellings that it does not use, and its own for them."""
-        (first, second), *pairs = (line.split("\t") for line in self._lines(DIALECTS))
+        if not (lines := self._lines(DIALECTS)):
+            return {}
+        (first, second), *pairs = (line.split("\t") for line in lines)
         into_first = {b: a for a, b in pairs}
         return {first: into_first, second: {a: b for b, a in into_first.items()}}
 

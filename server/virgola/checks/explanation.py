@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from virgola.checks.language import Language
 from virgola.checks.pipeline import Respelled
 from virgola.checks.splice import commas, masked_candidates, repair_candidates
+from virgola.checks.unspaced import as_written
 from virgola.inference.decoding import correct
 from virgola.inference.model import Model
 from virgola.inference.offsets import LABELS
@@ -75,13 +76,17 @@ def explain(model: Model, language: Language, sentence: str) -> Explanation:
     output = []
     for token, origin, _, copy_rate, *_ in correction.steps[:-1]:
         if piece := model.vocabulary.decode([token]) if origin is None else pieces[origin]:
+            if origin is None and not language.spaced:
+                piece = as_written(piece)
             output.append(OutputToken(piece, copy_rate, origin is None))
     masked = []
     for at in commas(text)[:_MOST_COMMAS]:
+        if not language.splice:
+            break
         goes = at + 1 in ends and ends.index(at + 1) not in copied
         found = (
-            masked_candidates(model, text, at),
-            repair_candidates(model, language.splice, text, at) if goes else [],
+            masked_candidates(model.splice_model, text, at),
+            repair_candidates(model.splice_model, language.splice, text, at) if goes else [],
         )
         candidates, repairs = ([Choice(*c) for c in some[:_MOST_CANDIDATES]] for some in found)
         before, after = text[:at].rpartition(" ")[2], text[at + 2 :].partition(" ")[0]

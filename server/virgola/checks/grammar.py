@@ -1,58 +1,26 @@
-"""From what POL-Pc decoded to suggestions: whole-word edits that can each be taken alone."""
+"""From what POL-Pc decoded to suggestions: edits that can each be taken alone."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import regex
-
-from virgola.checks.dictionary import WORD
-from virgola.checks.kinds import is_safe, kind_of
+from virgola.checks import kinds, spaced, unspaced
 from virgola.checks.language import Language
 from virgola.checks.splice import commas
 from virgola.checks.suggestion import Suggestion
 from virgola.inference.decoding import Correction
 from virgola.inference.offsets import NULL
 from virgola.inference.tokens import Vocabulary
-from virgola.text.edits import Edit, Span, apply_edits
+from virgola.text.edits import Edit, apply_edits
 
 _RIVAL_SHARE = 0.1
 """A runner-up is offered if it is at least this likely, relative to the best."""
-_FARTHEST_MOVE = 5
 _SUSPECT_FROM = 0.25
 _MOST_SUSPECTS = 3
-
-_WORD_START = regex.compile(r"(?r)[\w'\ufffc]*+")
-_WORD_END = regex.compile(r"[\w\ufffc]*+(?:'\w++)?")
-_UNIT = regex.compile(r"[\w\ufffc]++(?:'\w++)*+|\S")
 
 
 class Proposal(NamedTuple):
     edits: tuple[Edit, ...]
     confidence: float
-
-
-def _whole_words(edit: Edit, sentence: str) -> Edit:
-    """Widen an edit that cuts into a word, so that it can be judged and shown."""
-    old, start, end = edit.span.of(sentence), edit.start, edit.end
-    rest = sentence[end : end + 1]
-    if any(regex.match(r"[\w'\ufffc]", text + rest) for text in (old, edit.text)):
-        start -= len(_WORD_START.findall(sentence, endpos=start)[0].lstrip("'"))
-    last = sentence[edit.start - 1 : edit.start]
-    if any(regex.search(r"[\w'\ufffc]$", last + text) for text in (old, edit.text)):
-        end += len(_WORD_END.findall(sentence, pos=end)[0])
-    return Edit(start, end, sentence[start : edit.start] + edit.text + sentence[edit.end : end])
-
-
-def _without_shared_space(edit: Edit, sentence: str) -> Edit:
-    """A token carries the space before it. At the start of a sentence, that space is not there."""
-    if edit.start == 0:
-        text = edit.text.lstrip()
-        if edit.end == 0:
-            return Edit(0, 0, f"{text} ")
-        return Edit(0, edit.end + (not text and sentence[edit.end : edit.end + 1] == " "), text)
-    if edit.text.startswith(" ") and edit.span.of(sentence).startswith(" "):
-        return Edit(edit.start + 1, edit.end, edit.text[1:])
-    return edit
 
 
 def _token_edits(correction: Correction, vocabulary: Vocabulary) -> Iterator[Proposal]:
@@ -66,55 +34,39 @@ def _token_edits(correction: Correction, vocabulary: Vocabulary) -> Iterator[Pro
         yield Proposal(tuple(edits), confidence)
 
 
-def _belong_together(first: Edit, second: Edit, sentence: str) -> bool:
-    """Whether two edits are in one word, or are the two halves of a move."""
-    if _whole_words(first, sentence).end > _whole_words(second, sentence).start:
-        return True
-    gone = [sorted(WORD.findall(edit.span.of(sentence).lower())) for edit in (first, second)]
-    come = [sorted(WORD.findall(edit.text.lower())) for edit in (first, second)]
-    moved = any(words and words == other for words, other in zip(gone, come[::-1], strict=True))
-    return moved and sentence.count(" ", first.end, second.start) <= _FARTHEST_MOVE
-
-
-def proposals(correction: Correction, vocabulary: Vocabulary, sentence: str) -> list[Proposal]:
+def proposals(
+    correction: Correction, vocabulary: Vocabulary, sentence: str, language: Language
+) -> list[Proposal]:
+    script = spaced if language.spaced else unspaced
     merged: list[Proposal] = []
-    for proposal in _token_edits(correction, vocabulary):
-        if merged and _belong_together(
-            first := merged[-1].edits[0], second := proposal.edits[0], sentence
+    for edits, confidence in _token_edits(correction, vocabulary):
+        if not language.spaced:
+            edits = tuple(unspaced.fitted(edit, sentence) for edit in edits)
+        if merged and script.belong_together(
+            first := merged[-1].edits[0], second := edits[0], sentence
         ):
             text = first.text + sentence[first.end : second.start] + second.text
-            confidence = min(merged.pop().confidence, proposal.confidence)
-            proposal = Proposal((Edit(first.start, second.end, text),), confidence)
-        merged.append(proposal)
-    return [
-        Proposal(
-            tuple(_whole_words(_without_shared_space(e, sentence), sentence) for e in edits), p
-        )
-        for edits, p in merged
-    ]
-
-
-def _underline(edit: Edit, sentence: str) -> Span:
-    """The words that go or, at a blank position, the word that the new text clings to."""
-    old = edit.span.of(sentence)
-    if old.strip():
-        return Span(edit.end - len(old.lstrip()), edit.start + len(old.rstrip()))
-    units = [Span(*match.span()) for match in _UNIT.finditer(sentence)]
-    before = [unit for unit in units if unit.end <= edit.start][-1:]
-    after = [unit for unit in units if unit.start >= edit.end][:1]
-    if old or not (before and after):
-        return Span((before + after)[0].start, (before + after)[-1].end)
-    return after[0] if edit.text.startswith(" ") and after[0].start > edit.end else before[0]
+            confidence = min(merged.pop().confidence, confidence)
+            edits = (Edit(first.start, second.end, text),)
+        merged.append(Proposal(edits, confidence))
+    if not language.spaced:
+        return merged
+    return [Proposal(tuple(spaced.fitted(e, sentence) for e in edits), p) for edits, p in merged]
 
 
 def grammar_suggestions(
     found: list[Proposal], sentence: str, language: Language
 ) -> Iterator[Suggestion]:
+    underline, is_safe, kind_of = (
+        (spaced.underline, kinds.is_safe, kinds.kind_of)
+        if language.spaced
+        else (unspaced.underline, unspaced.is_safe, unspaced.kind_of)
+    )
     for (best, *others), confidence in found:
         if apply_edits(sentence, [best]) != sentence and is_safe(best, sentence, language):
             rule = kind_of(best, sentence, language)
             edits = [best, *(edit for edit in others if is_safe(edit, sentence, language))]
-            yield Suggestion(rule, _underline(best, sentence), confidence, tuple(edits))
+            yield Suggestion(rule, underline(best, sentence), confidence, (*dict.fromkeys(edits),))
 
 
 def suspect_commas(

@@ -1,14 +1,15 @@
 """Name the kind of error that an edit mends, and refuse edits that would change what is said."""
 
 from collections import Counter
+from itertools import permutations
 from os.path import commonprefix
 
 import regex
 from rapidfuzz.distance import OSA
 
-from virgola.checks.dictionary import WORD, stems
+from virgola.checks.dictionary import stems
 from virgola.checks.language import Language
-from virgola.text.characters import STAND_IN
+from virgola.text.characters import STAND_IN, unaccented
 from virgola.text.edits import Edit
 
 _WRITABLE = regex.compile(r"[\p{Latin} ,.;:?!'-]*")
@@ -16,13 +17,13 @@ _WRITABLE = regex.compile(r"[\p{Latin} ,.;:?!'-]*")
 _NOT_WORD = regex.compile(r"[^\pL\pN' -]")
 
 
-def _words(text: str) -> list[str]:
-    return WORD.findall(text.lower())
+def _words(text: str, language: Language) -> list[str]:
+    return language.word.findall(text.lower())
 
 
-def _difference(old: str, new: str) -> tuple[list[str], list[str]]:
+def _difference(old: str, new: str, language: Language) -> tuple[list[str], list[str]]:
     """The words that go, and the words that come."""
-    before, after = Counter(_words(old)), Counter(_words(new))
+    before, after = Counter(_words(old, language)), Counter(_words(new, language))
     return list((before - after).elements()), list((after - before).elements())
 
 
@@ -31,21 +32,30 @@ def _letters(text: str) -> str:
 
 
 def _same_word(a: str, b: str, language: Language) -> bool:
-    endings = language.spelling.regular_endings | {language.words.gerund_ending}
+    endings = language.spelling.regular_endings | language.words.gerund_endings
     inflected = ({a} | stems(a, endings)) & ({b} | stems(b, endings))
     derived = len(commonprefix([a, b])) >= max(3, min(len(a), len(b)) - 3)
     return bool(inflected) or derived or b in language.dictionary.irregular.get(a, ())
 
 
+def _agree_differently(a: str, b: str, language: Language) -> bool:
+    return any(
+        b == a.removesuffix(own) + other
+        for endings in language.words.agreement_endings
+        for own, other in permutations(endings.split("/"), 2)
+        if a.endswith(own)
+    )
+
+
 def _changes_tense(words: set[str], before: list[str], language: Language) -> bool:
     """Whether one of two forms is past and the other present, with no auxiliary to govern it."""
     classes = language.words
-    past = [w for w in words if w.endswith(classes.past_ending) or w in classes.past]
+    past = [w for w in words if w.endswith((*classes.past_endings,)) or w in classes.past]
     governed = any(word in classes.auxiliaries or "'" in word for word in before[-2:])
     return (
         len(past) == 1
         and not governed
-        and not any(word.endswith(classes.gerund_ending) for word in words)
+        and not any(word.endswith((*classes.gerund_endings,)) for word in words)
     )
 
 
@@ -54,18 +64,20 @@ def is_safe(edit: Edit, sentence: str, language: Language) -> bool:
     old, dictionary, classes = edit.span.of(sentence), language.dictionary, language.words
     if not _WRITABLE.fullmatch(old + edit.text):
         return False
-    gone, come = _difference(old, edit.text)
+    gone, come = _difference(old, edit.text, language)
     before, after = sentence[: edit.start].rstrip(" \"'("), sentence[edit.end :].lstrip(" \"'(")
     # Only the writer knows how code is pronounced, and whether it is a name or a thing.
     if after.startswith(STAND_IN) and classes.articles.issuperset(gone + come) and gone + come:
         return False
     if gone and come and {*gone, *come} <= {sound.other for sound in language.sounds}:
         return False  # The sound check decides between these.
-    if not all(map(dictionary.lists, _words(edit.text))):
+    if not all(map(dictionary.lists, _words(edit.text, language))):
         return False
     if _letters(old) == _letters(edit.text):
         return before[-1:] != STAND_IN or old.lower() != edit.text.lower()
-    names = [w for w in WORD.findall(old)[not before :] if not w.islower() and w.lower() in gone]
+    names = [
+        w for w in language.word.findall(old)[not before :] if not w.islower() and w.lower() in gone
+    ]
     if any(name.lower() not in classes.closed for name in names) or not all(
         map(dictionary.lists, gone)
     ):
@@ -100,11 +112,13 @@ def kind_of(edit: Edit, sentence: str, language: Language) -> str:
     old, classes = edit.span.of(sentence), language.words
     if _letters(old) == _letters(edit.text):
         return _surface_kind(edit, sentence)
-    gone, come = _difference(old, edit.text)
+    if _letters(unaccented(old)) == _letters(unaccented(edit.text)):
+        return "accent"
+    gone, come = _difference(old, edit.text, language)
     changed = {*gone, *come}
     neighbours = (
-        _words(sentence[: edit.start])[-len(gone) :],
-        _words(sentence[edit.end :])[: len(gone)],
+        _words(sentence[: edit.start], language)[-len(gone) :],
+        _words(sentence[edit.end :], language)[: len(gone)],
     )
     if not changed:
         return "word-order"
@@ -122,13 +136,12 @@ def kind_of(edit: Edit, sentence: str, language: Language) -> str:
         return "extra-word" if gone else "missing-word"
     if len(gone) == len(come) == 1:
         short, long = sorted([*gone, *come], key=len)
-        plural = long in (f"{short}s", f"{short}es", f"{short[:-1]}ies")
         if any(changed <= group for group in classes.agreement) or (
-            plural and short not in classes.closed
+            _agree_differently(short, long, language) and short not in classes.closed
         ):
             return "agreement"
         related = _same_word(short, long, language) or changed <= classes.auxiliaries
-        if related and _changes_tense(changed, _words(sentence[: edit.start]), language):
+        if related and _changes_tense(changed, _words(sentence[: edit.start], language), language):
             return "tense"
         if changed & classes.closed and long not in language.dictionary.irregular.get(short, ()):
             close = changed <= classes.closed or OSA.distance(short, long) <= 2

@@ -1,15 +1,17 @@
 """A language is a folder in `models/`: weights, word lists, and the facts in `language.toml`."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 
 import cattrs
+import regex
 
-from virgola.checks.dictionary import Dictionary
+from virgola.checks.dictionary import WORD, Dictionary
 
 MODELS = Path(__file__).parent.parent / "models"
+FACTS = "language.toml"
 
 Words = frozenset[str]
 """In the file, one string with spaces between the words."""
@@ -23,20 +25,25 @@ class Joiners:
     conjunctions: Words
     joined: str
     """What takes the comma's place when a conjunction is chosen."""
+    plainest: str
+    """The conjunction to offer when BERT chooses none."""
 
 
 @dataclass(frozen=True)
 class WordClasses:
-    articles: Words
-    prepositions: Words
-    negations: Words
-    numbers: Words
-    function: Words
-    agreement: list[Words]
-    auxiliaries: Words
-    past: Words
-    past_ending: str
-    gerund_ending: str
+    articles: Words = frozenset()
+    prepositions: Words = frozenset()
+    particles: Words = frozenset()
+    negations: Words = frozenset()
+    numbers: Words = frozenset()
+    function: Words = frozenset()
+    agreement: list[Words] = field(default_factory=list)
+    agreement_endings: Words = frozenset()
+    """Sets of endings, each split at `/`, that differ in number, gender or person alone."""
+    auxiliaries: Words = frozenset()
+    past: Words = frozenset()
+    past_endings: Words = frozenset()
+    gerund_endings: Words = frozenset()
 
     @cached_property
     def closed(self) -> Words:
@@ -45,14 +52,22 @@ class WordClasses:
 
 @dataclass(frozen=True)
 class SpellingFacts:
-    prefixes: Words
-    suffixes: Words
-    regular_endings: Words
-    run_together: list[str]
+    word: str = WORD.pattern
+    accented: str = ""
+    """The letters that the language has besides ASCII's. A word with any other is foreign."""
+    attached: list[tuple[str, str]] = field(default_factory=list)
+    """Patterns for what may be attached to a listed word, each with what it replaces."""
+    prefixes: Words = frozenset()
+    suffixes: Words = frozenset()
+    regular_endings: Words = frozenset()
+    run_together: list[str] = field(default_factory=list)
     """Phrases that are often written as one word."""
-    vowels: str
-    alike: Words
+    vowels: str = ""
+    alike: Words = frozenset()
     """Pairs of letters that sound alike."""
+    merit: dict[str, float] = field(default_factory=dict)
+    evidence: dict[str, float] = field(default_factory=dict)
+    """Like `merit`, the weights of the features of that name in `spelling.py`."""
 
 
 @dataclass(frozen=True)
@@ -66,33 +81,40 @@ class Sound:
 @dataclass(frozen=True, eq=False)
 class Language:
     folder: Path
+    code: str
     name: str
     edit_bias: float
     thresholds: dict[str, float]
-    splice: Joiners
     words: WordClasses
-    spelling: SpellingFacts
-    sounds: list[Sound]
-
-    @property
-    def code(self) -> str:
-        return self.folder.name
+    spaced: bool = True
+    """Whether spaces part its words. Only such a language has a dictionary."""
+    splice: Joiners | None = None
+    spelling: SpellingFacts = field(default_factory=SpellingFacts)
+    sounds: list[Sound] = field(default_factory=list)
+    summaries: dict[str, str] = field(default_factory=dict)
+    """For a rule, what to say in place of its usual summary."""
 
     @cached_property
     def dictionary(self) -> Dictionary:
-        return Dictionary(self.folder)
+        return Dictionary(self.folder, self.spelling.attached)
+
+    @cached_property
+    def word(self) -> regex.Pattern[str]:
+        return regex.compile(self.spelling.word)
 
     def threshold(self, rule: str) -> float:
         return self.thresholds.get(rule, self.thresholds["default"])
-
-
-def language_codes() -> list[str]:
-    return sorted(path.parent.name for path in MODELS.glob("*/language.toml"))
 
 
 @cache
 def load_language(folder: Path) -> Language:
     converter = cattrs.Converter()
     converter.register_structure_hook_func(lambda t: t == Words, lambda s, _: frozenset(s.split()))
-    table = tomllib.loads((folder / "language.toml").read_text(encoding="utf-8"))
+    table = tomllib.loads((folder / FACTS).read_text(encoding="utf-8"))
     return converter.structure({**table, "folder": folder}, Language)
+
+
+def shipped_languages() -> dict[str, Language]:
+    return {
+        path.parent.name: load_language(path.parent) for path in sorted(MODELS.glob(f"*/{FACTS}"))
+    }

@@ -21,7 +21,7 @@ class Respelled:
     """A sentence as the grammar model reads it: each misspelt word replaced by its best guess."""
 
     def __init__(self, model: Model, language: Language, sentence: str) -> None:
-        self.spelling = list(check_spelling(model, language, sentence))
+        self.spelling = list(check_spelling(model, language, sentence)) if language.spaced else []
         self._slips = [s for s in self.spelling if s.confidence >= language.threshold(s.rule)]
         self._mapped = Mapped.whole(sentence).edited(slip.edits[0] for slip in self._slips)
         self.text = self._mapped.text
@@ -60,13 +60,13 @@ class Respelled:
 def _suggest(
     model: Model, language: Language, sentence: str, correction: Correction
 ) -> list[Suggestion]:
-    found = proposals(correction, model.vocabulary, sentence)
-    suspects = suspect_commas(correction, found, sentence)
+    found = proposals(correction, model.vocabulary, sentence, language)
     rivals = [
-        *check_splices(model, language.splice, sentence, suspects),
         *grammar_suggestions(found, sentence, language),
         *check_sounds(model, language, sentence),
     ]
+    if language.splice and (suspects := suspect_commas(correction, found, sentence)):
+        rivals += check_splices(model.splice_model, language.splice, sentence, suspects)
     # Of two suggestions for the same words, a splice wins, and otherwise the surer one.
     kept: list[Suggestion] = []
     for rival in sorted(rivals, key=lambda s: (s.rule != "comma-splice", -s.confidence)):

@@ -1,7 +1,7 @@
 """Spelling: the dictionary proposes words, and the masked language model ranks them in context."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from virgola.checks.dictionary import WORD, cased_like, stems
 from virgola.checks.language import Language, SpellingFacts
 from virgola.checks.suggestion import Suggestion
 from virgola.inference.model import Model
+from virgola.text.characters import unaccented
 from virgola.text.edits import Edit, Span
 
 _MOST_PER_SENTENCE = 8
@@ -33,6 +34,8 @@ class Merit(NamedTuple):
     several_tokens: float
     rarity: float
     """The logarithm of its first token's id, as ids run from common tokens to rare."""
+    rank: float
+    """The logarithm of its line in the word list."""
     only_apostrophe: float
     two_words: float
     name: float
@@ -53,30 +56,8 @@ class Evidence(NamedTuple):
     """Whether the word is built from known parts."""
 
 
-# Fitted on unknown words in training text: see docs/training.md.
-_MERIT = Merit(
-    fit=0.52,
-    cost=-3.48,
-    several_tokens=-0.89,
-    rarity=0.16,
-    only_apostrophe=1.2,
-    two_words=-3.76,
-    name=-1.83,
-)
-_EVIDENCE = Evidence(
-    constant=-0.89,
-    merit=0.41,
-    cost=-0.45,
-    length=2.16,
-    tokens=0.26,
-    opening_capital=-1.23,
-    inner_capital=-3.32,
-    coined=-1.18,
-)
-
-
-def _dot(weights: Sequence[float], features: Sequence[float]) -> float:
-    return sum(weight * feature for weight, feature in zip(weights, features, strict=True))
+def weighed(weights: Mapping[str, float], features: Merit | Evidence) -> float:
+    return sum(weight * getattr(features, name) for name, weight in weights.items())
 
 
 def slip_cost(typed: str, meant: str, facts: SpellingFacts) -> float:
@@ -88,6 +69,8 @@ def slip_cost(typed: str, meant: str, facts: SpellingFacts) -> float:
         return (0.7 if word[i] in facts.vowels else 0.9) + 0.5 * (i == 0)
 
     def swapped(a: str, b: str, first: bool) -> float:
+        if a != b and not (a + b).isascii() and unaccented(a) == unaccented(b):
+            return 0.1
         alike = {a, b} <= set(facts.vowels) or a + b in facts.alike or b + a in facts.alike
         return 0.0 if a == b else (0.7 if alike else 1.2) + 0.5 * first
 
@@ -140,10 +123,11 @@ def _candidates(word: str, language: Language) -> dict[str, float]:
 
 
 def unknown_words(sentence: str, language: Language) -> Iterator[Span]:
-    """Acronyms, identifiers and words with accents or digits are never doubted."""
-    for match in WORD.finditer(sentence):
+    """Acronyms, identifiers and words with digits or foreign letters are never doubted."""
+    for match in language.word.finditer(sentence):
         word = match[0].removesuffix("'s")
-        plain = word.isascii() and word.replace("'", "").isalpha() and word[1:].islower()
+        native = all(c.isascii() or c in language.spelling.accented for c in word.lower())
+        plain = native and word.replace("'", "").isalpha() and word[1:].islower()
         if plain and not language.dictionary.knows(word):
             yield Span(match.start(), match.start() + len(word))
 
@@ -174,6 +158,7 @@ def merits(model: Model, language: Language, sentence: str, span: Span) -> dict[
             cost=cost,
             several_tokens=bool(more) and not {" ", "'"} & set(listed),
             rarity=math.log(first + 1000),
+            rank=math.log(max(map(language.dictionary.line, listed.split())) + 100),
             only_apostrophe=listed.lower().replace("'", "") == word.lower().replace("'", ""),
             two_words=" " in listed and listed not in language.spelling.run_together,
             name=candidate[0].isupper() != word[0].isupper(),
@@ -185,7 +170,7 @@ def evidence(model: Model, language: Language, sentence: str, span: Span, best: 
     word, opens = span.of(sentence), _opens(sentence, span)
     return Evidence(
         constant=1,
-        merit=_dot(_MERIT, best),
+        merit=weighed(language.spelling.merit, best),
         cost=best.cost,
         length=math.log(len(word)),
         tokens=len(model.vocabulary.encode(word).ids),
@@ -198,10 +183,14 @@ def evidence(model: Model, language: Language, sentence: str, span: Span, best: 
 def check_spelling(model: Model, language: Language, sentence: str) -> Iterator[Suggestion]:
     for span in islice(unknown_words(sentence, language), _MOST_PER_SENTENCE):
         if found := merits(model, language, sentence, span):
-            scores = {candidate: _dot(_MERIT, merit) for candidate, merit in found.items()}
+            scores = {
+                candidate: weighed(language.spelling.merit, merit)
+                for candidate, merit in found.items()
+            }
             ranked = sorted(scores, key=lambda c: (-scores[c], c))[:_ALTERNATIVES]
             close = (c for c in ranked if scores[c] > scores[ranked[0]] - _ALTERNATIVE_MARGIN)
-            log_odds = _dot(_EVIDENCE, evidence(model, language, sentence, span, found[ranked[0]]))
+            signs = evidence(model, language, sentence, span, found[ranked[0]])
+            log_odds = weighed(language.spelling.evidence, signs)
             edits = tuple(Edit(*span, candidate) for candidate in close)
             yield Suggestion("spelling", span, 1 / (1 + math.exp(-log_odds)), edits)
 

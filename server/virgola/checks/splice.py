@@ -11,6 +11,7 @@ import regex
 from virgola.checks.language import Joiners
 from virgola.checks.suggestion import Suggestion
 from virgola.inference.model import Model
+from virgola.text.characters import unaccented
 from virgola.text.edits import Edit, Span, apply_edits
 
 THRESHOLD = 0.01
@@ -19,7 +20,7 @@ _FULL_STOPS = {".", "?", "!"}
 _AFTER_COMMA = regex.compile(r""", ["'(]*+(\p{Ll}(?!\w*\p{Lu}))?""")
 """With the letter that a full stop would capitalise. A name such as iPhone has none."""
 _NEXT_WORD = regex.compile(r", \S*?[\pL\pN\ufffc]+|,")
-_ALTERNATIVES = 3
+_CHOSEN = 2
 _CONTEXT_WORDS = 15
 
 
@@ -53,8 +54,9 @@ def masked_candidates(model: Model, sentence: str, comma: int) -> list[Candidate
 
 
 def of_word_classes(candidates: Sequence[Candidate], joiners: Joiners) -> list[Candidate]:
-    allowed = joiners.marks | joiners.conjunctions | {COMMA}
-    return [candidate for candidate in candidates if candidate.token in allowed]
+    """An uncased vocabulary has no accents, so they are put back."""
+    allowed = {unaccented(token): token for token in joiners.marks | joiners.conjunctions | {COMMA}}
+    return [Candidate(allowed[token], chance) for token, chance in candidates if token in allowed]
 
 
 def run_passes(
@@ -102,6 +104,13 @@ def repair_candidates(model: Model, joiners: Joiners, sentence: str, comma: int)
     return [Candidate(*item) for item in ranked if item[0] != COMMA]
 
 
+def _menu(candidates: Sequence[Candidate], joiners: Joiners) -> list[str]:
+    """BERT's best, then whichever of a full stop, a semicolon and a conjunction it lacks."""
+    tokens = [candidate.token for candidate in candidates if candidate.token != COMMA]
+    conjunction = next((t for t in tokens if t in joiners.conjunctions), joiners.plainest)
+    return [*dict.fromkeys([*tokens[:_CHOSEN], ".", ";", conjunction])]
+
+
 def check_splices(
     model: Model, joiners: Joiners, sentence: str, suspects: dict[int, float]
 ) -> Iterator[Suggestion]:
@@ -111,8 +120,6 @@ def check_splices(
     )
     for comma, candidates in decided.items():
         if candidates[0].token != COMMA:
-            edits = [
-                replacement(sentence, comma, c.token, joiners) for c in candidates[:_ALTERNATIVES]
-            ]
+            edits = (replacement(sentence, comma, t, joiners) for t in _menu(candidates, joiners))
             span = Span(comma, comma + len(_NEXT_WORD.findall(sentence, pos=comma)[0]))
             yield Suggestion("comma-splice", span, suspects[comma], tuple(edits))

@@ -68,7 +68,7 @@ class Run:
         text = stored.removeprefix(BOM)
         findings, problems = list[Finding](), list(profile.problems)
         if not profile.excludes(name):
-            document = checker.read(text, find_format(name) or PLAIN)
+            document = checker.read(text, find_format(name) or PLAIN, profile.settings.language)
             findings, problems = collect(
                 document, checker.results(document.sentences, show), profile
             )

@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 from contextlib import closing
 
-from virgola.checks.language import MODELS, language_codes
+from virgola.checks.language import shipped_languages
 from virgola.cli.checking import Run
 from virgola.cli.fixing import rewrite, unified_diff
 from virgola.cli.main import COULD_NOT_CHECK
@@ -65,7 +65,7 @@ def explain(arguments: Namespace) -> int:
         checker = Checker(progress.report)
         document = checker.read(arguments.sentence, PLAIN)
         if not document.sentences:
-            raise InputError(f"there is no {checker.language.name} sentence to explain")
+            raise InputError("there is no sentence to explain in a language that Virgola checks")
         sections = [full_form(checker.explain(sentence)) for sentence in document.sentences]
         findings, _ = collect(document, checker.results(document.sentences), Profile())
     reported = [f"[{f.rule}] {f.message} ({f.confidence:.0%} sure)" for f in findings]
@@ -74,15 +74,16 @@ def explain(arguments: Namespace) -> int:
 
 
 def download(arguments: Namespace) -> int:
-    known = language_codes()
+    known = shipped_languages()
     for code in known if arguments.all else arguments.languages or ["en"]:
         if code not in known:
             raise ModelError(
                 f"there is no model for {code!r}. This release has: {', '.join(known)}"
             )
         with closing(Progress()) as progress:
-            model = Model(MODELS / code, progress.report, arguments.source)
-        print(f"{code}: ready, runs on {model.device}")
+            model = Model(known[code].folder, progress.report, arguments.source)
+            device = model.splice_model.device
+        print(f"{code}: ready, runs on {device}")
     return 0
 
 

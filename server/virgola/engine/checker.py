@@ -1,4 +1,4 @@
-"""The model and the cache of what it has said, shared by every document."""
+"""The models and the cache of what they have said, shared by every document."""
 
 import threading
 from collections import OrderedDict
@@ -8,74 +8,83 @@ from functools import partial
 from pathlib import Path
 
 from virgola.checks.explanation import Explanation, explain
-from virgola.checks.language import MODELS, load_language
+from virgola.checks.language import load_language, shipped_languages
 from virgola.checks.pipeline import check_sentences
 from virgola.checks.suggestion import Suggestion
 from virgola.engine.document import Document, read_document
+from virgola.engine.languages import Languages
 from virgola.inference.model import Model
 from virgola.inference.progress import Report, quietly
 from virgola.prose.formats import Format
-from virgola.prose.sentences import Sentence
+from virgola.prose.sentences import Passage, Sentence
+from virgola.settings.schema import AUTO
 
 _CACHED_SENTENCES = 50_000
 _BATCH_TOKENS = 600
 """A batch cannot be interrupted, so this bounds how long other work waits for it."""
 
-Results = dict[str, tuple[Suggestion, ...]]
-"""The suggestions for each sentence's text."""
+Results = dict[Passage, tuple[Suggestion, ...]]
 
 
 class Checker:
-    """`batches`, `infer` and `explain` use the model, and belong on one thread."""
+    """`batches`, `infer` and `explain` use the models, and belong on one thread."""
 
-    def __init__(self, report: Report = quietly, folder: Path = MODELS / "en") -> None:
-        self.language = load_language(folder)
+    def __init__(self, report: Report = quietly, folders: Iterable[Path] = ()) -> None:
+        """Each of the model `folders` takes the place of the shipped one for its language."""
+        self.languages = shipped_languages() | {
+            own.code: own for own in map(load_language, folders)
+        }
+        self._reader = Languages(self.languages)
         self._report = report
-        self._model: Model | None = None
-        self._cache: OrderedDict[str, tuple[Suggestion, ...]] = OrderedDict()
+        self._models: dict[str, Model] = {}
+        self._cache: OrderedDict[Passage, tuple[Suggestion, ...]] = OrderedDict()
         self._lock = threading.Lock()
         self._helper = ThreadPoolExecutor(1)
+        self.device: str | None = None
+        """Where the models run, once one is loaded."""
 
-    @property
-    def device(self) -> str | None:
-        """Where the model runs, once it is loaded."""
-        return self._model.device if self._model else None
+    def model(self, language: str) -> Model:
+        """Loaded on first use. Raises ModelError if it can be neither found nor fetched."""
+        if language not in self._models:
+            self._models[language] = Model(self.languages[language].folder, self._report)
+            self.device = self._models[language].device
+        return self._models[language]
 
-    def model(self) -> Model:
-        """Raises ModelError if the model can be neither found nor fetched."""
-        self._model = self._model or Model(self.language.folder, self._report)
-        return self._model
+    def read(self, source: str, format: Format, language: str = AUTO) -> Document:
+        return read_document(source, format, self._reader, language)
 
-    def read(self, source: str, format: Format) -> Document:
-        return read_document(source, format, self.language)
-
-    def recall(self, sentences: Iterable[Sentence]) -> tuple[Results, list[str]]:
-        """What is known of these sentences, and the texts of the others."""
-        texts = dict.fromkeys(sentence.text for sentence in sentences)
+    def recall(self, sentences: Iterable[Sentence]) -> tuple[Results, dict[str, list[str]]]:
+        """What is known of these sentences, and the texts of the others in each language."""
+        known, missing = Results(), dict[str, list[str]]()
         with self._lock:
-            known = {text: self._cache[text] for text in texts if text in self._cache}
-            for text in known:
-                self._cache.move_to_end(text)
-        return known, [text for text in texts if text not in known]
+            for passage in dict.fromkeys(sentence.passage for sentence in sentences):
+                if passage in self._cache:
+                    known[passage] = self._cache[passage]
+                    self._cache.move_to_end(passage)
+                else:
+                    missing.setdefault(passage.language, []).append(passage.text)
+        return known, missing
 
-    def batches(self, texts: Sequence[str]) -> list[list[str]]:
+    def batches(self, language: str, texts: Sequence[str]) -> list[list[str]]:
         """Group by number of tokens. The weights are read from memory once for each length."""
-        sized = sorted((len(self.model().vocabulary.encode(text).ids), text) for text in texts)
+        vocabulary = self.model(language).vocabulary
         batches: list[list[str]] = []
-        for size, text in sized:
+        for size, text in sorted((len(vocabulary.encode(text).ids), text) for text in texts):
             if not batches or size * len(batches[-1]) > _BATCH_TOKENS:
                 batches.append([])
             batches[-1].append(text)
         return batches
 
-    def infer(self, batch: Sequence[str]) -> Results:
+    def infer(self, language: str, batch: Sequence[str]) -> Results:
+        passages = [Passage(language, text) for text in batch]
         with self._lock:
-            results = {text: self._cache[text] for text in batch if text in self._cache}
-        new = [text for text in batch if text not in results]
+            results = {p: self._cache[p] for p in passages if p in self._cache}
+        new = [passage for passage in passages if passage not in results]
+        check = partial(check_sentences, self.model(language), self.languages[language])
+        texts, middle = [passage.text for passage in new], len(new) // 2
         # Two halves side by side, each on half of the cores.
-        check, middle = partial(check_sentences, self.model(), self.language), len(new) // 2
-        shorter = self._helper.submit(check, new[:middle])
-        longer = check(new[middle:])
+        shorter = self._helper.submit(check, texts[:middle])
+        longer = check(texts[middle:])
         results.update(zip(new, shorter.result() + longer, strict=True))
         with self._lock:
             self._cache.update(results)
@@ -88,11 +97,12 @@ class Checker:
     ) -> Results:
         """Check all the sentences now. `advance` is told what share of the work is done."""
         known, missing = self.recall(sentences)
-        batches = self.batches(missing)
-        for done, batch in enumerate(batches, 1):
-            known |= self.infer(batch)
-            advance(done / len(batches))
+        work = [(code, b) for code, texts in missing.items() for b in self.batches(code, texts)]
+        for done, (language, batch) in enumerate(work, 1):
+            known |= self.infer(language, batch)
+            advance(done / len(work))
         return known
 
     def explain(self, sentence: Sentence) -> Explanation:
-        return explain(self.model(), self.language, sentence.text)
+        language = self.languages[sentence.language]
+        return explain(self.model(language.code), language, sentence.text)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
-from virgola.checks.dictionary import WORD
+from virgola.checks.language import Language, Words
 from virgola.checks.spelling import check_dialect
 from virgola.checks.suggestion import Suggestion
 from virgola.engine.checker import Results
@@ -49,7 +49,7 @@ def _suits(suggestion: Suggestion, sentence: Sentence, document: Document) -> bo
         return False
     if at_end and rule in ("final-stop", "punctuation", "optional-comma"):
         # A colon or a comma there leads on to a list, a listing or a letter's text.
-        return sentence.closes and sentence.text[-1] not in ":,;"
+        return sentence.closes and sentence.text[-1] not in ":,;：，、；"
     return True
 
 
@@ -61,7 +61,10 @@ def _as_typed(edit: Edit, sentence: Sentence, apostrophe: str) -> Edit:
     )
 
 
-def _finding(suggestion: Suggestion, sentence: Sentence, source: str, apostrophe: str) -> Finding:
+def _finding(
+    suggestion: Suggestion, sentence: Sentence, document: Document, apostrophe: str
+) -> Finding:
+    source, summaries = document.source, document.languages[sentence.language].summaries
     rule, span, text = suggestion.rule, suggestion.span, sentence.text
     titles = [fix_title(rule, span, edit, text) for edit in suggestion.edits]
     fixes = []
@@ -77,7 +80,7 @@ def _finding(suggestion: Suggestion, sentence: Sentence, source: str, apostrophe
     return Finding(
         where,
         rule,
-        message(rule, titles[0]),
+        message(rule, titles[0], summaries),
         suggestion.confidence,
         tuple(fixes),
         span.of(text),
@@ -85,30 +88,35 @@ def _finding(suggestion: Suggestion, sentence: Sentence, source: str, apostrophe
     )
 
 
+def _undoes_own_word(suggestion: Suggestion, text: str, language: Language, own: Words) -> bool:
+    edit = suggestion.edits[0]
+    if not language.spaced:
+        edited = apply_edits(text, [edit])
+        return any(text.count(word) > edited.count(word) for word in own)
+    old, new = ({*map(word_key, language.word.findall(t))} for t in (edit.span.of(text), edit.text))
+    return bool((old if suggestion.rule == "capitalization" else old - new) & own)
+
+
 def _wanted(
     found: Iterable[Suggestion], sentence: Sentence, document: Document, profile: Profile
 ) -> Iterator[Suggestion]:
-    settings, language = profile.settings, document.language
+    settings, language = profile.settings, document.languages[sentence.language]
     for suggestion in found:
-        rule, edit = suggestion.rule, suggestion.edits[0]
-        replaced = {*map(word_key, WORD.findall(edit.span.of(sentence.text)))}
-        kept = {*map(word_key, WORD.findall(edit.text))}
         if (
             suggestion.confidence
-            >= language.threshold(rule) + _THRESHOLD_SHIFT[settings.sensitivity]
-            and rule not in settings.disable
-            and not (replaced if rule == "capitalization" else replaced - kept) & profile.words
+            >= language.threshold(suggestion.rule) + _THRESHOLD_SHIFT[settings.sensitivity]
+            and suggestion.rule not in settings.disable
+            and not _undoes_own_word(suggestion, sentence.text, language, profile.words)
             and _suits(suggestion, sentence, document)
         ):
             yield suggestion
 
 
-def _in_dialect(suggestion: Suggestion, document: Document, dialect: str) -> Suggestion:
+def _in_dialect(suggestion: Suggestion, language: Language, dialect: str) -> Suggestion:
     """A correction is spelt in the writer's dialect too."""
 
     def respelt(text: str) -> str:
-        found = check_dialect(document.language, dialect, text)
-        return apply_edits(text, (other.edits[0] for other in found))
+        return apply_edits(text, (s.edits[0] for s in check_dialect(language, dialect, text)))
 
     edits = (edit._replace(text=respelt(edit.text)) for edit in suggestion.edits)
     return replace(suggestion, edits=tuple(dict.fromkeys(edits)))
@@ -125,15 +133,15 @@ def collect(document: Document, results: Results, profile: Profile) -> Outcome:
     source, dialect = document.source, profile.settings.dialect
     apostrophe = "’" if source.count("’") > source.count("'") else "'"
     findings = []
-    for sentence in (s for s in document.sentences if s.text in results):
-        found = results[sentence.text]
+    for sentence in (s for s in document.sentences if s.passage in results):
+        found, language = results[sentence.passage], document.languages[sentence.language]
         if dialect != "any":
             found = (
-                *(_in_dialect(s, document, dialect) for s in found),
-                *check_dialect(document.language, dialect, sentence.text),
+                *(_in_dialect(s, language, dialect) for s in found),
+                *check_dialect(language, dialect, sentence.text),
             )
         for suggestion in _wanted(found, sentence, document, profile):
-            finding = _finding(suggestion, sentence, source, apostrophe)
+            finding = _finding(suggestion, sentence, document, apostrophe)
             if Ignore(finding.rule, finding.text, finding.context) not in profile.ignores:
                 findings.append(finding)
     ignored, slow = ignored_spans(profile.settings.ignore, source)

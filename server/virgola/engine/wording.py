@@ -1,5 +1,7 @@
 """The words of a finding's message and of its fixes' titles."""
 
+from collections.abc import Mapping
+
 from virgola.text.characters import STAND_IN, printable
 from virgola.text.edits import Edit, Span
 from virgola.text.findings import RULES
@@ -37,5 +39,5 @@ def fix_title(rule: str, underlined: Span, edit: Edit, sentence: str) -> str:
     return f"Add {_named(new)} {side} {_named(beside)}"
 
 
-def message(rule: str, title: str) -> str:
-    return f"{RULES[rule].summary}. {title}."
+def message(rule: str, title: str, own_summaries: Mapping[str, str]) -> str:
+    return f"{own_summaries.get(rule, RULES[rule].summary)}. {title}."

@@ -46,7 +46,7 @@ def _reporting(backbone: Backbone, report: Report) -> Iterator[None]:
         watcher.join()
 
 
-def _download(backbone: Backbone, name: str, again: bool) -> Path:
+def _download(backbone: Backbone, name: str, again: bool, command: str) -> Path:
     disable_progress_bars()
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
@@ -65,25 +65,27 @@ def _download(backbone: Backbone, name: str, again: bool) -> Path:
         )
         raise ModelError(
             f"The model {backbone.name} {trouble} ({type(error).__name__}). Connect to the network "
-            f"and run `virgola download`, or copy its {' and '.join(backbone.files)} into a folder "
-            "and run `virgola download --from FOLDER`."
+            f"and run `{command}`, or copy its {' and '.join(backbone.files)} into a folder "
+            f"and run `{command} --from FOLDER`."
         ) from error
     return Path(path)
 
 
-def fetch_backbone(backbone: Backbone, folder: Path | None, report: Report) -> dict[str, Path]:
-    """The path of each of the backbone's files."""
+def fetch_backbone(
+    backbone: Backbone, folder: Path | None, report: Report, command: str
+) -> dict[str, Path]:
+    """The path of each of the backbone's files. An error advises the user to run `command`."""
     paths = {}
     with _reporting(backbone, report):
         for name, expected in backbone.files.items():
-            path = folder / name if folder else _download(backbone, name, again=False)
+            path = folder / name if folder else _download(backbone, name, False, command)
             intact = path.is_file() and sha256(path) == expected.sha256
             if not intact and not folder:
-                intact = sha256(path := _download(backbone, name, again=True)) == expected.sha256
+                intact = sha256(path := _download(backbone, name, True, command)) == expected.sha256
             if not intact:
                 raise ModelError(
                     f"{path} is missing, or is not the {name} of {backbone.name} at revision "
-                    f"{backbone.revision}. Fetch it, and run `virgola download --from FOLDER`."
+                    f"{backbone.revision}. Fetch it, and run `{command} --from FOLDER`."
                 )
             paths[name] = path
     return paths

@@ -8,7 +8,7 @@ import numpy as np
 
 from virgola.inference.progress import Report, quietly
 from virgola.inference.sessions import Session, core_count, cuda_works
-from virgola.inference.store import TOKENIZER, prepared
+from virgola.inference.store import SPLICE, TOKENIZER, prepared
 from virgola.inference.tokens import Vocabulary
 from virgola.inference.weights import Floats
 from virgola.text.characters import STAND_IN
@@ -26,6 +26,7 @@ class Model:
         source: Path | None = None,
         exact: bool = False,
     ) -> None:
+        self._package, self._report, self._source = package, report, source
         self._cuda = cuda_works()
         int8 = not (self._cuda or exact)
         self._folder = prepared(package, int8, report, source)
@@ -55,6 +56,12 @@ class Model:
     @cached_property
     def masked(self) -> Session:
         return Session(self._folder / "masked.onnx", self._cuda)
+
+    @cached_property
+    def splice_model(self) -> "Model":
+        if not (self._package / SPLICE).is_dir():
+            return self
+        return Model(self._package / SPLICE, self._report, self._source and self._source / SPLICE)
 
     def fill(self, before: str, after: str) -> Floats:
         """The pretrained backbone's log-probability for each token between the two texts."""

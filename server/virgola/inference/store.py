@@ -16,6 +16,8 @@ from virgola.inference.progress import Report, quietly
 
 TOKENIZER = "tokenizer.json"
 BACKBONE_WEIGHTS = "model.safetensors"
+SPLICE = "splice"
+"""Inside a model folder: another, whose masked language model chooses the repairs of splices."""
 
 _CHECKSUMS = "checksums.json"
 _LAYOUT = 1
@@ -43,6 +45,12 @@ def _is_intact(folder: Path) -> bool:
         return False
 
 
+def _command(package: Path) -> str:
+    """What to run to fetch this model."""
+    code = (package.parent if package.name == SPLICE else package).name
+    return "virgola download" + f" {code}" * (code != "en")
+
+
 def _build(
     package: Path, manifest: Manifest, int8: bool, target: Path, source: Path | None, report: Report
 ) -> None:
@@ -58,7 +66,7 @@ def _build(
         if not (package / name).is_file() or sha256(package / name) != expected:
             raise ModelError(f"{package / name} is missing or damaged. Install the model again.")
     report(f"Fetching {manifest.backbone.name}", 0)
-    backbone = fetch_backbone(manifest.backbone, source, report)
+    backbone = fetch_backbone(manifest.backbone, source, report, _command(package))
     report("Preparing the model for this machine", 1)
     weights = read_backbone(backbone[BACKBONE_WEIGHTS])
     tokenizer = backbone[TOKENIZER].read_text(encoding="utf-8")
@@ -99,6 +107,6 @@ def prepared(
     except OSError as error:
         raise ModelError(
             f"The model cannot be stored in {target.parent} ({error.strerror}). Make room there, "
-            "or set VIRGOLA_CACHE_DIR to another folder, and run `virgola download`."
+            f"or set VIRGOLA_CACHE_DIR to another folder, and run `{_command(package)}`."
         ) from error
     return target

@@ -7,6 +7,9 @@ from tokenizers import AddedToken, Tokenizer
 
 from virgola.text.characters import STAND_IN, UNKNOWN, plain
 
+_POSITIONS = 512
+"""Sentences are cut to fit long before this, unless normalising makes many characters of one."""
+
 
 @dataclass(frozen=True)
 class Tokens:
@@ -22,7 +25,7 @@ class Vocabulary:
     def __init__(self, definition: str) -> None:
         """`definition` is the text of a `tokenizer.json`."""
         self._tokenizer = Tokenizer.from_str(definition)
-        self._tokenizer.no_truncation()
+        self._tokenizer.enable_truncation(_POSITIONS)
         self._tokenizer.no_padding()
         self._tokenizer.encode_special_tokens = True
         self.mask = self._first_id("<mask>", "[MASK]")

@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 from lsprotocol import types as lsp
 
 from virgola.checks.explanation import Explanation
-from virgola.engine.checker import Checker
+from virgola.engine.checker import Checker, Results
 from virgola.engine.document import Document
 from virgola.engine.findings import collect
 from virgola.errors import ModelError
@@ -33,21 +33,21 @@ class Analysis:
         self._notices = notices
         self._checker = Checker(notices.report)
         self._reading, self._inference = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-        self._documents: WeakKeyDictionary[Snapshot, Document] = WeakKeyDictionary()
-        self._failure: ModelError | None = None
+        self._documents: WeakKeyDictionary[Snapshot, dict[str, Document]] = WeakKeyDictionary()
+        self._failures: dict[str, ModelError] = {}
+        self._language_names: list[str] = []
         self._running = 0
 
     def retry_model(self) -> None:
         """After a failure, try again when a file is opened or saved, not at each key."""
-        self._failure = None
+        self._failures = {}
 
     def send_status(self) -> None:
-        checker = self._checker
         self._notices.status(
             busy=self._running > 0,
-            language=checker.language.name,
-            device=checker.device,
-            error=str(self._failure) if self._failure else None,
+            language=", ".join(self._language_names) or None,
+            device=self._checker.device,
+            error=next(map(str, self._failures.copy().values()), None),
         )
 
     @contextmanager
@@ -60,16 +60,16 @@ class Analysis:
             self._running -= 1
             self.send_status()
 
-    async def _with_model(self, work: Callable[..., T], *arguments: object) -> T:
+    async def _with_model(self, language: str, work: Callable[..., T], *arguments: object) -> T:
         loop = asyncio.get_running_loop()
 
         def run() -> T:
-            if self._failure:
-                raise self._failure.with_traceback(None)
+            if failure := self._failures.get(language):
+                raise failure.with_traceback(None)
             try:
                 return work(*arguments)
             except ModelError as error:
-                self._failure = error
+                self._failures[language] = error
                 loop.call_soon_threadsafe(
                     self._notices.show_once, [str(error)], lsp.MessageType.Error
                 )
@@ -79,26 +79,36 @@ class Analysis:
 
         return await loop.run_in_executor(self._inference, run)
 
-    async def document(self, snapshot: Snapshot) -> Document:
+    async def document(self, snapshot: Snapshot, language: str) -> Document:
         """Raises InputError for a document that is past a limit."""
 
         def read() -> Document:
-            if snapshot not in self._documents:
+            if language not in (readings := self._documents.setdefault(snapshot, {})):
                 text = snapshot.text if snapshot.format else ""
-                self._documents[snapshot] = self._checker.read(text, snapshot.format or PLAIN)
-            return self._documents[snapshot]
+                readings[language] = self._checker.read(text, snapshot.format or PLAIN, language)
+            return readings[language]
 
         return await asyncio.get_running_loop().run_in_executor(self._reading, read)
+
+    async def _infer(self, language: str, texts: Sequence[str]) -> Results:
+        """A language whose model cannot be had does not keep the others from being checked."""
+        checker, results = self._checker, Results()
+        with suppress(ModelError):
+            for batch in await self._with_model(language, checker.batches, language, texts):
+                results |= await self._with_model(language, checker.infer, language, batch)
+        return results
 
     async def findings(
         self, document: Document, sentences: Sequence[Sentence], profile: Profile, wait: bool = True
     ) -> list[Finding]:
         """The findings in these sentences. Without `wait`, only in those already checked."""
         results, missing = self._checker.recall(sentences)
+        self._language_names = [language.name for language in document.used_languages()]
+        self.send_status()
         if missing and wait:
-            with self._busy(), suppress(ModelError):
-                for batch in await self._with_model(self._checker.batches, missing):
-                    results |= await self._with_model(self._checker.infer, batch)
+            with self._busy():
+                for language, texts in missing.items():
+                    results |= await self._infer(language, texts)
         loop = asyncio.get_running_loop()
         findings, problems = await loop.run_in_executor(
             self._reading, collect, document, results, profile
@@ -107,4 +117,4 @@ class Analysis:
         return findings
 
     async def explain(self, sentence: Sentence) -> Explanation:
-        return await self._with_model(self._checker.explain, sentence)
+        return await self._with_model(sentence.language, self._checker.explain, sentence)

@@ -93,14 +93,14 @@ class Session:
         profile = self.profile(snapshot)
         if snapshot.path and profile.excludes(snapshot.path):
             return []
-        document = await self.analysis.document(snapshot)
+        document = await self.analysis.document(snapshot, profile.settings.language)
         sentences = document.sentences_at(within) if within else document.sentences
         findings = await self.analysis.findings(document, sentences, profile, wait)
         return [finding for finding in findings if not within or finding.span.touches(within)]
 
     async def sentence_at(self, snapshot: Snapshot, at: Span) -> Sentence | None:
         """The innermost, where a footnote stands inside another sentence."""
-        document = await self.analysis.document(snapshot)
+        document = await self.analysis.document(snapshot, self.profile(snapshot).settings.language)
         return min(document.sentences_at(at), key=lambda s: s.span.end - s.span.start, default=None)
 
     async def _check(self, snapshot: Snapshot) -> list[lsp.Diagnostic]:

@@ -7,7 +7,7 @@ def _names(text: str) -> frozenset[str]:
 
 STYLES = _names("""
     emph textbf textit textsl textsc textrm textsf textup textmd textnormal text underline uline
-    mbox hl textcolor colorbox href hyperref foreignlanguage alert textquote enquote
+    mbox hl textcolor colorbox href hyperref alert textquote enquote
 """)
 """The last argument is part of the sentence."""
 

@@ -6,10 +6,11 @@ from itertools import accumulate
 
 import regex
 
+from virgola.text.characters import CJK
 from virgola.text.edits import Edit
 from virgola.text.mapped import Mapped
 
-_UNIT = regex.compile(r"\w+|\W")
+_UNIT = regex.compile(rf"[^\W{CJK}]+|.", regex.S)
 
 
 def _markup_before(prose: Mapped, at: int, source: str) -> bool:

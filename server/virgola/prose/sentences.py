@@ -1,7 +1,8 @@
 """Split a block into sentences, and a long sentence into pieces that fit the model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import regex
 import sentencex
@@ -17,10 +18,19 @@ MAX_PIECE_BYTES = 480
 
 _WINDOW = 4_000
 """The splitter slows down on very long paragraphs, so it gets them a part at a time."""
-_CUTS = (r"[.!?][\"')]* ", "[;:] ", ", ", " ")
+_CUTS = (r"[.!?][\"')]* |[。！？]", "[;:] |[；：]", ", |[，、]", " ")
 _SUBSTANCE = r"(?:[^\s\p{So}•]|\ufffc)"
 _CORE = regex.compile(rf"(?![)\]]){_SUBSTANCE}(?:.*{_SUBSTANCE})?")
-_CLOSED = regex.compile(r"(?r)[.!?][\"')\]]*\Z")
+_CLOSED = regex.compile(r"(?r)[.!?。！？][\"')\]」』）]*\Z")
+_QUOTING = regex.compile(r"(?<=[」』])(?:と|って|[はがをのに])")
+"""A Japanese sentence goes on after a quotation, where the splitter ends it."""
+
+
+class Passage(NamedTuple):
+    """All that the checks know of a sentence."""
+
+    language: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -35,6 +45,11 @@ class Sentence:
     """Whether it has to end with a mark."""
     cut: tuple[bool, bool]
     """Whether its start and its end are cuts in a longer sentence."""
+    language: str
+
+    @property
+    def passage(self) -> Passage:
+        return Passage(self.language, self.text)
 
     @property
     def span(self) -> Span:
@@ -54,7 +69,7 @@ def _pieces(text: str, start: int, end: int, limit: int) -> Iterator[Span]:
         if start + room == end:
             break
         breaks = (
-            regex.search(f"(?r){c}", text, pos=start + room // 2, endpos=start + room)
+            regex.search(f"(?r)(?:{c})", text, pos=start + room // 2, endpos=start + room)
             for c in _CUTS
         )
         cut = next((found.end() for found in breaks if found), start + room)
@@ -68,7 +83,10 @@ def _whole_sentences(text: str, language: str) -> list[Span]:
     for window in _pieces(text, 0, len(text), _WINDOW):
         for found in sentencex.get_sentence_boundaries(language, window.of(text)):
             start, end = found["start_index"], found["end_index"]
-            goes_on = spans and not start and not _CLOSED.search(text, endpos=window.start - 1)
+            cut = not start and not _CLOSED.search(
+                text[max(window.start - 9, 0) : window.start].rstrip()
+            )
+            goes_on = spans and (cut or _QUOTING.match(text, window.start + start))
             spans.append(
                 Span(spans.pop().start if goes_on else window.start + start, window.start + end)
             )
@@ -88,15 +106,15 @@ def _layout(text: str, language: str) -> tuple[tuple[Span, bool, bool], ...]:
     )
 
 
-def sentences(blocks: list[Block], language: str) -> Iterator[Sentence]:
+def sentences(blocks: Iterable[tuple[Block, str]]) -> Iterator[Sentence]:
+    """Each block comes with the code of its language."""
     unfinished = False
-    for block in blocks:
+    for block, language in blocks:
         text, whole = plain(block.prose.text), block.kind is Kind.PARAGRAPH
         for i, (span, cut_start, cut_end) in enumerate(_layout(text, language)):
             # A sentence may go on after a listing or a formula: "where x is the width".
             opens = not cut_start and (i > 0 or (whole and not unfinished))
             prose = block.prose[span.start : span.end]
-            yield Sentence(
-                prose, span.of(text), block, opens, whole and not cut_end, (cut_start, cut_end)
-            )
+            closes, cut = whole and not cut_end, (cut_start, cut_end)
+            yield Sentence(prose, span.of(text), block, opens, closes, cut, language)
         unfinished = whole and not _CLOSED.search(text)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import regex
 
 from virgola.prose.blocks import by_block_text
-from virgola.text.characters import STAND_IN, UNKNOWN
+from virgola.text.characters import CJK, STAND_IN, UNKNOWN
 from virgola.text.edits import Edit
 from virgola.text.mapped import Mapped
 
@@ -14,8 +14,8 @@ _INVISIBLE = regex.compile(r"[\p{Cf}\ufe0f]+")
 _DECOMPOSED = regex.compile(r"\P{M}\p{M}+")
 _SPACE = regex.compile(r"[\s\p{Cc}]{2,}|[^\S ]|\p{Cc}")
 _ENCLOSED = regex.compile(r"(`{1,2})[^`]{1,200}\1|\{[^{}]{0,200}\}")
-_CJK = r"\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f\uff00-\uffef"
-_CHUNK = regex.compile(rf"[^\s—{_CJK}]++")
+_WRAP = regex.compile(rf"(?<=[{CJK}]) (?=[{CJK}])")
+_CHUNK = regex.compile(rf"[^\s—{CJK}]++")
 _CODE_LIKE = regex.compile(
     rf"""[_\\=<>{{}}|@^~*`{UNKNOWN}] | :: | \w[(\[](?!s\)) | ^[#$%&+][A-Za-z] | ^--?[A-Za-z]
     | /.*/ | ^\.*/\w | \w/$ | (?<!\.)\.[a-z]{{2}} | [a-z]:\w
@@ -44,6 +44,7 @@ def _tidied(prose: Mapped) -> Mapped:
         prose = prose.sub(_INVISIBLE, "")
         prose = prose.sub(_DECOMPOSED, lambda text: unicodedata.normalize("NFC", text[:8]))
     prose = prose.sub(_SPACE, " ").stripped().sub(_ENCLOSED, STAND_IN)
+    prose = prose if prose.text.isascii() else prose.sub(_WRAP, "")
     return prose.edited(_code_like_words(prose.text))
 
 
@@ -64,7 +65,10 @@ def _runs(text: str) -> tuple[tuple[int, int, str | None], ...]:
 
 
 def tidy(prose: Mapped) -> Mapped:
-    """Single spaces, composed accents, and the stand-in for whatever looks like code."""
+    """Single spaces, composed accents, and the stand-in for whatever looks like code.
+
+    Between Chinese or Japanese characters, a line break is no space.
+    """
     return Mapped.join(
         prose[start:end] if new is None else prose.read_as(start, end, new)
         for start, end, new in _runs(prose.text)

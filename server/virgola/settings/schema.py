@@ -12,6 +12,7 @@ import regex
 from virgola.text.findings import RULES
 
 FORMAT = 1
+AUTO = "auto"
 _MOST_REPEATS = 10_000
 
 
@@ -35,6 +36,15 @@ class Settings:
         low="Only what it is surest of.",
         normal="The balance that scores best.",
         high="More errors, and more false alarms.",
+    )
+    language: str = _choice(
+        AUTO,
+        "The language to check, unless a document declares its own.",
+        auto="Each paragraph in the language that it is written in.",
+        en="English alone.",
+        it="Italian alone.",
+        zh="Simplified Chinese alone.",
+        ja="Japanese alone.",
     )
     dialect: str = _choice(
         "any",
