@@ -6,10 +6,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from virgola.checks.language import MODELS
+from virgola.engine.checker import Checker
 from virgola.errors import VirgolaError
 from virgola.settings.profile import Profile
 from virgola.settings.schema import Settings
+from virgola_export.data.corpora import corpus_format
 from virgola_export.recipe import read_recipe
 from virgola_export.scoring.splice_paper import VARIANTS
 
@@ -28,26 +29,35 @@ def _package(arguments: argparse.Namespace) -> None:
 
 
 def _score(arguments: argparse.Namespace) -> None:
-    from virgola_export.scoring.command import score, score_splice_variant
+    from virgola_export.scoring.command import Scoring
 
-    every = max(arguments.every, 1)
-    if arguments.splice_variant:
-        score_splice_variant(arguments.splice_variant, arguments.files, every, arguments.show)
-    else:
-        profile = Profile(Settings(sensitivity=arguments.sensitivity))
-        score(arguments.model, arguments.files, profile, every, arguments.show)
+    profile = Profile(Settings(sensitivity=arguments.sensitivity))
+    checker = Checker(folders=arguments.model)
+    scoring = Scoring(checker, profile, max(arguments.every, 1), arguments.show)
+    for path in arguments.files:
+        if arguments.splices or arguments.splice_variant:
+            scoring.splices(path, arguments.splice_variant)
+        elif corpus_format(path) == "txt":
+            scoring.clean(path)
+        else:
+            scoring.corrections(path)
 
 
-def _dictionary(arguments: argparse.Namespace) -> None:
-    from virgola_export.dictionary import write_dictionary
+def _english_words(arguments: argparse.Namespace) -> None:
+    from virgola_export.dictionaries.english import write_dictionary
 
     write_dictionary(
         arguments.american, arguments.british, arguments.rare, arguments.data, arguments.out
     )
 
 
+def _italian_words(arguments: argparse.Namespace) -> None:
+    from virgola_export.dictionaries.italian import write_dictionary
+
+    write_dictionary(arguments.data, arguments.out)
+
+
 def _spelling(arguments: argparse.Namespace) -> None:
-    from virgola.engine.checker import Checker
     from virgola_export.spelling_fit import fit_spelling
 
     print(*fit_spelling(Checker(), arguments.data), sep="\n")
@@ -79,26 +89,30 @@ def _parser() -> argparse.ArgumentParser:
     score.add_argument(
         "--model",
         type=Path,
-        default=MODELS / "en",
-        help="a model folder (default: the shipped one)",
+        action="append",
+        default=[],
+        help="a model folder, in place of the shipped one for its language",
     )
     score.add_argument("--sensitivity", choices=("low", "normal", "high"), default="normal")
+    score.add_argument("--splices", action="store_true", help="score comma splices alone")
     score.add_argument(
         "--splice-variant",
         choices=VARIANTS,
-        help="run a row of the splice paper's Table 1 on Italian TSV files instead",
+        help="the same for a row of the splice paper's Table 1, on Italian",
     )
     score.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth sentence")
     score.add_argument("--show", action="store_true", help="print each result too")
     score.set_defaults(command=_score)
 
-    dictionary = commands.add_parser(
-        "dictionary", parents=[data, out], help="write the English word lists"
-    )
+    dictionary = commands.add_parser("dictionary", help="write a language's word lists")
+    languages = dictionary.add_subparsers(required=True, metavar="LANGUAGE")
+    english = languages.add_parser("en", parents=[data, out], help="from SCOWL")
     for dialect in ("american", "british"):
-        dictionary.add_argument(dialect, type=Path, help="a Hunspell dictionary, without .dic")
-    dictionary.add_argument("rare", type=Path, nargs="*", help="lists of further words to accept")
-    dictionary.set_defaults(command=_dictionary)
+        english.add_argument(dialect, type=Path, help="a Hunspell dictionary, without .dic")
+    english.add_argument("rare", type=Path, nargs="*", help="lists of further words to accept")
+    english.set_defaults(command=_english_words)
+    italian = languages.add_parser("it", parents=[data, out], help="from Morph-it! and wordfreq")
+    italian.set_defaults(command=_italian_words)
     spelling = commands.add_parser(
         "spelling", parents=[data], help="fit the spelling check's weights"
     )

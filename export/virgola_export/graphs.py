@@ -191,7 +191,7 @@ def export_weights(model: PolPc, backbone: str, sentences: Sequence[str], folder
 
 def export_graphs(model: PolPc, backbone: str, folder: Path) -> None:
     """Save the graphs, which depend on the model's shape and not on its training."""
-    export_masked(backbone, folder)
+    folder.mkdir(parents=True, exist_ok=True)
     ids = torch.arange(10, 31).view(3, 7)
     steps = torch.ones(3, 5, dtype=torch.long)
     with torch.no_grad():

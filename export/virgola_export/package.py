@@ -5,10 +5,11 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
-from virgola.checks.language import MODELS
+from virgola.checks.language import MODELS, load_language
 from virgola.errors import InputError
+from virgola.inference.store import SPLICE
 from virgola_export.data.examples import TrainingData
-from virgola_export.graphs import export_graphs, export_weights
+from virgola_export.graphs import export_graphs, export_masked, export_weights
 from virgola_export.model.loading import build_model
 from virgola_export.model.vocabulary import kept_tokens
 from virgola_export.recipe import Recipe
@@ -29,7 +30,11 @@ def package(recipe: Recipe, data: Path, run: Path, folder: Path) -> None:
     ]
     model = build_model(recipe.model, run / CHECKPOINT, kept_tokens(run / CHECKPOINT))
     export_graphs(model, backbone, folder)
+    if load_language(MODELS / recipe.language).spaced:  # Spelling and splices need this graph.
+        export_masked(backbone, folder)
+    if recipe.model.splice_backbone:
+        export_masked(recipe.model.splice_backbone, folder / SPLICE)
     export_weights(model, backbone, sentences, folder)
     for path in (MODELS / recipe.language).glob("*"):
-        if path.name != "MODEL_CARD.md" and not (folder / path.name).exists():
+        if path.is_file() and path.name != "MODEL_CARD.md" and not (folder / path.name).exists():
             shutil.copyfile(path, folder / path.name)

@@ -18,6 +18,8 @@ class Shape:
     copy_window: int = 8
     prune_vocabulary: bool = False
     """Keep only the tokens that the recipe's corpora use, and single characters."""
+    splice_backbone: str = ""
+    """A masked language model to choose the repairs of splices, if the backbone is not to."""
     p_copy: bool = True
     """False leaves the offsets out of the copy score, for the ablation."""
 

@@ -51,7 +51,7 @@ def _pairs(path: Path) -> list[Pair]:
 
 
 def _samples(checker: Checker, pairs: list[Pair]) -> Iterator[Sample]:
-    model, language = checker.model(), checker.language
+    model, language = checker.model("en"), checker.languages["en"]
     for source, target in (pair for pair in pairs if len(pair.source) <= _LONGEST):
         corrected = f" {' '.join(WORD.findall(target))} "
         for span in unknown_words(source, language):

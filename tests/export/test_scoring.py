@@ -1,7 +1,9 @@
 import pytest
 
+from virgola.text.edits import Edit, apply_edits
 from virgola_export.cli import main
-from virgola_export.scoring.splice_paper import VARIANTS, paper_model, repair
+from virgola_export.scoring.aligned import AlignedScorer
+from virgola_export.scoring.splice_paper import VARIANTS, paper_model, repairs
 
 SEVEN_COMMAS = (
     "Di solito, chi scrive senza conoscere le fasi della scrittura, scrive di getto, seguendo i "
@@ -14,7 +16,7 @@ SEVEN_COMMAS = (
 
 def test_the_papers_method_repairs_its_example_as_printed():
     printed = SEVEN_COMMAS.replace(", così", ". Così").replace(", dobbiamo", ". Dobbiamo")
-    assert repair(paper_model(), "filtered", SEVEN_COMMAS) == printed
+    assert apply_edits(SEVEN_COMMAS, repairs(paper_model(), "filtered", SEVEN_COMMAS)) == printed
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
@@ -23,7 +25,36 @@ def test_each_variant_can_be_scored(variant, tmp_path, capsys):
     sound = "Di solito, mangio a casa."
     (tmp_path / "it.tsv").write_text(f"{sound}\t{sound}\n")
     assert main(["score", "--splice-variant", variant, str(tmp_path / "it.tsv")]) == 0
-    assert f"{variant}:  {int(variant == 'filtered')} of 1 " in capsys.readouterr().out
+    assert f"{int(variant == 'filtered')} of 1 sound ones" in capsys.readouterr().out
+
+
+def test_a_splice_counts_whichever_sound_repair_it_gets(tmp_path, capsys):
+    (tmp_path / "en.tsv").write_text(
+        "The ferry is late, we will have to wait here.\tThe ferry is late; we will have to wait here.\n"
+        "When it rains, we stay in.\tWhen it rains, we stay in.\n"
+        "If it rains, we stay in.\tIf it rains. We stay in.\n"
+    )
+    assert main(["score", "--splices", str(tmp_path / "en.tsv")]) == 0
+    assert "1 of 2 spliced sentences repaired, 1 of 1 sound" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("by_character", "source", "target", "expected"),
+    [
+        (True, "它虽然不贵", "虽然它不贵", {(0, 3, "虽 然 它")}),
+        (True, "我带眼镜了", "我戴眼镜", {(1, 2, "戴"), (4, 5, "")}),
+        (True, "他是生", "他是大学生", {(2, 2, "大 学")}),
+        (False, "un altra uomo", "un altro uomo", {(1, 2, "altro")}),
+        (False, "la casa bello", "le case belle", {(0, 1, "le"), (1, 2, "case"), (2, 3, "belle")}),
+        (False, "a l'uomo", "all'uomo", {(0, 2, "all'")}),
+    ],
+)
+def test_corrections_are_found_by_alignment(by_character, source, target, expected, tmp_path):
+    (tmp_path / "a.tsv").write_text(f"{source}\t{target}\n", encoding="utf-8")
+    scorer = AlignedScorer(by_character)
+    [item] = scorer.read(tmp_path / "a.tsv")
+    assert item.references == [expected]
+    assert scorer.hypothesis(item, [Edit(0, len(source), target)]) == expected
 
 
 def test_errant_counts_hits_false_alarms_and_misses(tmp_path, capsys):

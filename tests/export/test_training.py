@@ -68,8 +68,8 @@ def test_the_shipped_graphs_match_torch(shipped):
 
 
 def test_int8_stays_close_to_torch(shipped, checker):
-    ids = checker.model().vocabulary.encode(PAIR.source).ids
-    _, offsets, _ = checker.model().encoder(ids=np.array([ids]))
+    ids = checker.model("en").vocabulary.encode(PAIR.source).ids
+    _, offsets, _ = checker.model("en").encoder(ids=np.array([ids]))
     with torch.no_grad():
         assert (
             np.abs(np.exp(offsets) - shipped.encode(torch.tensor([ids]))[1].exp().numpy()).mean()
@@ -81,7 +81,7 @@ def test_int8_training_follows_the_exact_gradient(checker, tmp_path):
     trainer = training.Trainer(
         RECIPE, build_model(RECIPE.model, MODELS / "en" / TRAINED).eval(), tmp_path
     )
-    batch = [make_example(PAIR, checker.model().vocabulary)]
+    batch = [make_example(PAIR, checker.model("en").vocabulary)]
 
     def gradient():
         return torch.cat([part.flatten() for part in trainer.gradients(batch)[1]])

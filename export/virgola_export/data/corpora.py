@@ -53,11 +53,20 @@ def read_lines(path: Path) -> list[str]:
         return [line.rstrip("\n") for line in file]
 
 
+def read_rows(path: Path) -> list[list[str]]:
+    """Each sentence of a TSV file, followed by its corrections."""
+    lines = read_lines(path)
+    for number, line in enumerate(lines, 1):
+        if line and "\t" not in line:
+            raise InputError(f"{path}:{number}: a line needs a sentence, a tab and its correction")
+    return [line.split("\t") for line in lines if line]
+
+
 def read_m2(path: Path) -> list[M2Sentence]:
     sentences = []
     for block in read_paragraphs(path):
         by_annotator: dict[str, list[M2Edit]] = {}
-        for line in block[1:]:
+        for line in (line for line in block if line.startswith("A ")):
             span, kind, correction, *_, annotator = line[2:].split("|||")
             edits = by_annotator.setdefault(annotator, [])
             if kind not in NOT_CORRECTED:

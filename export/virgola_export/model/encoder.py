@@ -18,16 +18,15 @@ class Projection(nn.Module):
         self.weight = nn.Parameter(torch.empty(outputs, inputs))
         self.bias = nn.Parameter(torch.empty(outputs))
         self.rank = rank
-        self.product: Callable[[Tensor], Tensor] = self.exact_product
+        self.faster: Callable[[Tensor], Tensor] | None = None
         if rank:
             self.lora_a = nn.Parameter(torch.randn(rank, inputs) * (3 * inputs) ** -0.5)
             self.lora_b = nn.Parameter(torch.zeros(outputs, rank))
 
-    def exact_product(self, x: Tensor) -> Tensor:
-        return x @ self.weight.T + self.bias
-
     def forward(self, x: Tensor) -> Tensor:
-        y = self.product(x)
+        if self.faster:
+            return self.faster(x)
+        y = x @ self.weight.T + self.bias
         if not self.rank:
             return y
         low = F.linear(x, self.lora_a).flatten(0, -2)

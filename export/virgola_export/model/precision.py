@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from virgola.inference.weights import LORA_SCALE
 from virgola_export.model.encoder import Projection
 from virgola_export.model.polpc import PolPc
 
@@ -17,7 +18,7 @@ PRECISIONS = ("fp32", "bf16", "int8")
 _X86 = ("x86_64", "AMD64")
 
 
-def _int8_product(weight: Tensor, peaks: Tensor) -> Product:
+def _int8_product(weight: Tensor, peaks: Tensor, bias: Tensor | None) -> Product:
     """`x @ weight.T` for inputs whose channels reach about `peaks`.
 
     A few channels are far larger than the rest, so part of their size moves into the weights
@@ -38,16 +39,17 @@ def _int8_product(weight: Tensor, peaks: Tensor) -> Product:
     def product(x: Tensor) -> Tensor:
         x = x * inverse
         size = torch.maximum(x.amax(-1, keepdim=True), -x.amin(-1, keepdim=True)).clamp(min=1e-20)
-        return torch.ops.quantized.linear_dynamic(x.div_(size), packed, False).mul_(size)
+        y = torch.ops.quantized.linear_dynamic(x.div_(size), packed, False)
+        return y.mul_(size) if bias is None else torch.addcmul(bias, y, size, out=y)
 
     return product
 
 
-def _product(precision: str, weight: Tensor, peaks: Tensor) -> Product:
+def _product(precision: str, weight: Tensor, peaks: Tensor, bias: Tensor | None = None) -> Product:
     if precision == "int8":
-        return _int8_product(weight, peaks)
+        return _int8_product(weight, peaks, bias)
     matrix = weight.T.to(torch.bfloat16 if precision == "bf16" else torch.float32)
-    return lambda x: (x.to(matrix.dtype) @ matrix).float()
+    return lambda x: (x.to(matrix.dtype) @ matrix).float().add_(0 if bias is None else bias)
 
 
 def fastest_precision() -> str:
@@ -64,15 +66,27 @@ def fastest_precision() -> str:
     return min(PRECISIONS, key=seconds)
 
 
-class _Frozen(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, x: Tensor, forward: Product, backward: Product, bias: Tensor) -> Tensor:
-        ctx.product = backward
-        return forward(x).add_(bias)
+class _Adapted(torch.autograd.Function):
+    """A projection of [tokens, inputs] with its LoRA update added in place, both ways.
+
+    Left to autograd, the copies and sums around the frozen product cost half as much as it does.
+    """
 
     @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None, None]:
-        return ctx.product(gradients[0]), None, None, None
+    def forward(
+        ctx: Any, x: Tensor, a: Tensor, b: Tensor, forward: Product, back: Product
+    ) -> Tensor:
+        low = (x @ a.T).mul_(LORA_SCALE)
+        ctx.save_for_backward(x, low, a, b)
+        ctx.back = back
+        return forward(x).addmm_(low, b.T)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, Tensor, Tensor, None, None]:
+        (x, low, a, b), [gradient] = ctx.saved_tensors, gradients
+        narrow = (gradient @ b).mul_(LORA_SCALE)
+        onwards = ctx.back(gradient).addmm_(narrow, a) if ctx.needs_input_grad[0] else None
+        return onwards, narrow.T @ x, (low.T @ gradient).T, None, None
 
 
 def channel_peaks(
@@ -99,17 +113,21 @@ def channel_peaks(
     return peaks
 
 
+def _faster(layer: Projection, precision: str, inputs: Tensor, gradients: Tensor) -> Product:
+    forward = _product(precision, layer.weight.data, inputs, layer.bias.data)
+    if not layer.rank:  # Nothing below it is trained, so no gradient passes.
+        return forward
+    back = _product(precision, layer.weight.data.T, gradients)
+    return lambda x: _Adapted.apply(
+        x.flatten(0, -2), layer.lora_a, layer.lora_b, forward, back
+    ).unflatten(0, x.shape[:-1])
+
+
 def use_precision(model: PolPc, precision: str, backpropagate: Callable[[], object]) -> None:
     """Switch the frozen products, both ways. `backpropagate` runs a typical batch."""
     if precision == "fp32":
         return
-    for layer, (inputs, gradients) in channel_peaks(model, backpropagate).items():
-        forward = _product(precision, layer.weight.data, inputs)
-        backward = _product(precision, layer.weight.data.T, gradients) if layer.rank else None
-        layer.product = _bind(forward, backward, layer.bias.data)
+    for layer, peaks in channel_peaks(model, backpropagate).items():
+        layer.faster = _faster(layer, precision, *peaks)
     embeddings = model.encoder.word.weight.data
     model.rough_scores = _product(precision, embeddings, model.encoder.head.norm.weight.data.abs())
-
-
-def _bind(forward: Product, backward: Product | None, bias: Tensor) -> Product:
-    return lambda x: _Frozen.apply(x, forward, backward, bias)

@@ -1,67 +1,103 @@
-"""Score a model on corpus files, and print the figures."""
+"""Score the models on corpus files, and print the figures."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
+from virgola.checks.language import Language
 from virgola.engine.checker import Checker
+from virgola.errors import InputError
+from virgola.prose.formats import PLAIN
 from virgola.settings.profile import Profile
-from virgola.text.edits import apply_edits
+from virgola.text.edits import Edit, apply_edits
 from virgola.text.findings import Severity, first_fixes
-from virgola_export.data.corpora import corpus_format, read_lines
+from virgola_export.data.corpora import corpus_format, read_lines, read_m2, read_pairs
+from virgola_export.scoring.aligned import AlignedScorer
 from virgola_export.scoring.corrector import findings_of
+from virgola_export.scoring.counts import Scorer, compare
+from virgola_export.scoring.splice_paper import paper_model, repairs
+from virgola_export.scoring.splices import is_repaired, spliced_commas
+
+_SAMPLE = 200
 
 
-def score_corrections(
-    checker: Checker, path: Path, profile: Profile, every: int, show: bool
-) -> None:
-    from virgola_export.scoring.errant_score import Scorer, compare  # Imports spaCy, which is slow.
+@dataclass(frozen=True)
+class Scoring:
+    checker: Checker
+    profile: Profile
+    every: int
+    show: bool
 
-    scorer = Scorer()
-    items = scorer.read(path)[::every]
-    found = findings_of(checker, [item.text for item in items], profile)
-    for label, hints in (("every first fix", True), ("hints aside", False)):
-        edits = [first_fixes(findings, hints) for findings in found]
-        if show and hints:
-            for item, changes in zip(items, edits, strict=True):
-                print(item.text, apply_edits(item.text, changes), sep="\t")
-        hypotheses = [scorer.hypothesis(*pair) for pair in zip(items, edits, strict=True)]
-        print(f"{path}  {len(items)} sentences, {label}:  {compare(items, hypotheses)}")
+    def _language(self, path: Path) -> Language:
+        """That of most of the file. It settles the metric: each sentence still finds its own."""
+        if corpus_format(path) == "m2":
+            texts = [" ".join(sentence.tokens) for sentence in read_m2(path)]
+        else:
+            texts = [line.partition("\t")[0] for line in read_lines(path)]
+        found = self.checker.read("\n\n".join(texts[:_SAMPLE]), PLAIN).used_languages()
+        if not found:
+            raise InputError(f"{path} has no sentence in a language that Virgola checks")
+        return found[0]
 
+    def scorer(self, path: Path) -> Scorer:
+        if (language := self._language(path)).code != "en":
+            return AlignedScorer(by_character=not language.spaced)
+        from virgola_export.scoring.errant_score import ErrantScorer  # spaCy is slow to import.
 
-def score_clean(checker: Checker, path: Path, profile: Profile, every: int, show: bool) -> None:
-    """In edited text, nearly every finding is a false alarm."""
-    texts = [line for line in read_lines(path) if line][::every]
-    found = [f for findings in findings_of(checker, texts, profile) for f in findings]
-    for finding in found if show else ():
-        print(finding.rule, finding.context, finding.message, sep="\t")
-    words = sum(len(text.split()) for text in texts)
-    rates = (
-        f"{1000 * sum(f.severity is s for f in found) / max(words, 1):.1f} {s}s" for s in Severity
-    )
-    print(f"{path}  {words} words, per 1,000:  {', '.join(rates)}")
+        return ErrantScorer()
 
+    def corrections(self, path: Path) -> None:
+        scorer = self.scorer(path)
+        items = scorer.read(path)[:: self.every]
+        found = findings_of(self.checker, [item.text for item in items], self.profile)
+        for label, hints in (("every first fix", True), ("hints aside", False)):
+            edits = [first_fixes(findings, hints) for findings in found]
+            if self.show and hints:
+                for item, changes in zip(items, edits, strict=True):
+                    print(item.text, apply_edits(item.text, changes), sep="\t")
+            hypotheses = [scorer.hypothesis(*pair) for pair in zip(items, edits, strict=True)]
+            print(f"{path}  {len(items)} sentences, {label}:  {compare(items, hypotheses)}")
 
-def score(model: Path, paths: Sequence[Path], profile: Profile, every: int, show: bool) -> None:
-    checker = Checker(folder=model)
-    for path in paths:
-        (score_clean if corpus_format(path) == "txt" else score_corrections)(
-            checker, path, profile, every, show
+    def clean(self, path: Path) -> None:
+        """In edited text, nearly every finding is a false alarm."""
+        texts = [line for line in read_lines(path) if line][:: self.every]
+        found = [f for findings in findings_of(self.checker, texts, self.profile) for f in findings]
+        for finding in found if self.show else ():
+            print(finding.rule, finding.context, finding.message, sep="\t")
+        spaced = self._language(path).spaced
+        size = sum(len(text.split() if spaced else text) for text in texts)
+        rates = (f"{1000 * sum(f.severity is s for f in found) / size:.1f} {s}s" for s in Severity)
+        print(
+            f"{path}  {size} {'words' if spaced else 'characters'}, per 1,000:  {', '.join(rates)}"
         )
 
-
-def score_splice_variant(variant: str, paths: Sequence[Path], every: int, show: bool) -> None:
-    """A sentence counts if it comes out as one of its references, so list every sound repair."""
-    from virgola_export.scoring.splice_paper import paper_model, repair
-
-    model = paper_model()
-    for path in paths:
-        rows = [line.split("\t") for line in read_lines(path) if "," in line.split("\t")[0]][
-            ::every
+    def _repairs(self, texts: Sequence[str], variant: str | None) -> list[list[Edit]]:
+        if variant:
+            model = paper_model()
+            return [repairs(model, variant, text) for text in texts]
+        return [
+            # A fix leaves out what it keeps, which is the comma when it adds a conjunction.
+            [
+                Edit(f.span.start, *f.fixes[0].edits[0][1:])
+                for f in found
+                if f.rule == "comma-splice" and f.fixes
+            ]
+            for found in findings_of(self.checker, texts, self.profile)
         ]
-        repaired = [repair(model, variant, source) for source, *_ in rows]
-        for (source, *_), text in zip(rows, repaired, strict=True) if show else ():
-            print(source, text, sep="\t")
-        right = sum(text in row[1:] for row, text in zip(rows, repaired, strict=True))
+
+    def splices(self, path: Path, variant: str | None) -> None:
+        """A sentence is sound if it has a comma, and its correction finds no splice in it."""
+        if not (joiners := self._language(path).splice):
+            raise InputError(f"{path} is in a language that has no rule against comma splices")
+        pairs = [pair for pair in read_pairs(path) if ", " in pair.source][:: self.every]
+        spliced, sound = list[bool](), list[bool]()
+        edits = self._repairs([pair.source for pair in pairs], variant)
+        for pair, changes in zip(pairs, edits, strict=True):
+            commas = spliced_commas(*pair)
+            (spliced if commas else sound).append(right := is_repaired(commas, changes, joiners))
+            if self.show and not right:
+                print("missed" if commas else "changed", pair.source, changes, sep="\t")
         print(
-            f"{path}  {variant}:  {right} of {len(rows)} sentences with a comma match a reference"
+            f"{path}  {variant or 'Virgola'}:  {sum(spliced)} of {len(spliced)} spliced sentences "
+            f"repaired, {sum(sound)} of {len(sound)} sound ones left alone"
         )

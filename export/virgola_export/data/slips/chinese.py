@@ -11,8 +11,17 @@ from pypinyin import lazy_pinyin
 from virgola_export.data.slips.common import Noiser, Slip, Slips, Words
 
 _MOST_RIVALS = 6
-_ADVERBS = "也 都 就 才 还 又 很 不 没 再 只 已经 一直 一定 常常 经常 越来越 最 更 真 别 能 会 应该".split()
-_PREPOSITIONS = "在 对 跟 给 从 和 向 用 把 比".split()
+_ADVERBS = {
+    *"也都就才还又很不没再只最更真别能会",
+    "已经",
+    "一直",
+    "一定",
+    "常常",
+    "经常",
+    "越来越",
+    "应该",
+}
+_PREPOSITIONS = ["在", "对", "跟", "给", "从", "和", "向", "用", "把", "比"]
 
 
 def _likeliest(i: int, texts: dict[str, int]) -> Iterable[Slip]:
@@ -95,7 +104,7 @@ class ChineseSlips(Slips):
                 yield Slip(i, i + 1, word[::-1], 0.5)
 
     def _moved(self, words: Words) -> Iterable[Slip]:
-        """An adverb on the wrong side of its neighbour, or a phrase after the verb that it leads."""
+        """An adverb on the wrong side of its neighbour, or a phrase after its verb."""
         for i, word in enumerate(words):
             if word in _ADVERBS:
                 cuts = [(i - 1, i, i + 1), (i, i + 1, i + 2)]

@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
+from itertools import pairwise
 from typing import cast
 
 import regex
@@ -12,7 +13,7 @@ from unidic_lite import DICDIR
 
 from virgola_export.data.slips.common import Noiser, Slip, Slips, Words
 
-_TAKEN_FOR = {
+_TAKEN_FOR: dict[str, dict[str, float]] = {
     "を": {"が": 4, "に": 3, "で": 1, "は": 1, "の": 1, "": 2},
     "に": {"で": 4, "を": 3, "が": 1, "の": 1, "は": 1, "と": 1, "": 2},
     "が": {"を": 5, "は": 2, "に": 1, "の": 1, "で": 1, "": 1.5},
@@ -99,7 +100,7 @@ class JapaneseSlips(Slips):
 
     def _extra_particle(self, words: Words) -> Iterable[Slip]:
         morphemes = _morphemes(words)
-        for i, (word, following) in enumerate(zip(morphemes, morphemes[1:], strict=False)):
+        for i, (word, following) in enumerate(pairwise(morphemes)):
             if word.form.startswith("連体形") and following.part == "名詞":
                 yield Slip(i, i + 1, f"{word}の", 3)
             elif word.form.startswith("終止形") and following in ("と", "から", "です", "かも"):
@@ -112,7 +113,7 @@ class JapaneseSlips(Slips):
     def _conjugation(self, words: Words) -> Iterable[Slip]:
         """The wrong stem before an ending, or the wrong form at the end of a clause."""
         morphemes = _morphemes(words)
-        for i, (word, following) in enumerate(zip(morphemes, morphemes[1:], strict=False)):
+        for i, (word, following) in enumerate(pairwise(morphemes)):
             if word.part != "動詞":
                 continue
             stems = [stem for stem in _stems(word) if stem != word]
@@ -133,7 +134,7 @@ class JapaneseSlips(Slips):
     def _adjective(self, words: Words) -> Iterable[Slip]:
         """An i-adjective inflected as a na-adjective or not at all, and the other way round."""
         morphemes = _morphemes(words)
-        for i, (word, following) in enumerate(zip(morphemes, morphemes[1:], strict=False)):
+        for i, (word, following) in enumerate(pairwise(morphemes)):
             if word.part == "形容詞" and word.base.endswith("い"):
                 base, texts = word.base, dict[int, list[str]]()
                 if following == "て":

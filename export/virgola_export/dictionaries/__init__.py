@@ -1,0 +1,1 @@
+"""Write the word lists that the spelling check reads."""

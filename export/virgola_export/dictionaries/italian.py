@@ -1,0 +1,56 @@
+"""Write the Italian word lists, from Morph-it!, wordfreq and the clean training text."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+from wordfreq import get_frequency_dict
+
+from virgola.checks.dictionary import TERMS, WORDS
+from virgola.text.characters import unaccented
+from virgola_export.data.corpora import read_lines
+from virgola_export.data.morph_it import PARTS, lemmas
+
+_WORD = re.compile(r"[a-zàèéìòù]+'?")
+_TERM_FROM = 2
+_FREQUENT = 4e-7
+_LONGEST_SHORT_WORD = 4
+
+# What Morph-it! lacks, and what it has that is no longer thought right.
+_MISSING = """
+perché poiché affinché finché purché giacché sicché né sé però città po quest' quell' un' l' m' t'
+s' v' n' cos' com' dov' quand' tutt' nessun' qualcun' ciascun' sant' bell' grand' mezz' vent' trent'
+"""
+_OBSOLETE = (
+    "cioé potè dovè perchè poichè benchè finchè nonchè affinchè giacchè pò sù quì quà fà stà"
+)
+
+
+def _skeleton(word: str) -> str:
+    """The word without what writers most often get wrong: accents, doubling, a silent h or i."""
+    return re.sub(r"(.)\1+", r"\1", re.sub(r"(?<=[cgn])i(?=[aeou])|^h", "", unaccented(word)))
+
+
+def write_dictionary(data: Path, folder: Path) -> None:
+    """Forms that are in use can be suggested, the commonest first. The rest are only accepted."""
+    frequencies = get_frequency_dict("it", "large")
+    counts: Counter[str] = Counter()
+    for path in data.glob("it/clean_*/train.*"):
+        counts.update(re.findall(r"\b[a-zàèéìòù]+\b(?!['’])", "\n".join(read_lines(path))))
+    forms = {form for part in PARTS for form in lemmas(part) if _WORD.fullmatch(form)}
+    forms = (forms | {*_MISSING.split()}) - {*_OBSOLETE.split()}
+
+    def frequency(word: str) -> float:
+        return max(frequencies.get(word.rstrip("'"), 0.0), counts[word] / counts.total())
+
+    used = sorted(filter(frequency, forms), key=lambda word: (-frequency(word), word))
+    skeletons = {*map(_skeleton, forms)}
+    further = {word for word, count in counts.items() if count >= _TERM_FROM}
+    further |= {
+        word
+        for word, share in frequencies.items()
+        if share >= _FREQUENT and len(word) > _LONGEST_SHORT_WORD and _WORD.fullmatch(word)
+    }
+    terms = forms.difference(used) | {w for w in further if _skeleton(w) not in skeletons}
+    for name, lines in {WORDS: used, TERMS: sorted(terms)}.items():
+        (folder / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
