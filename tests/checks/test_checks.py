@@ -90,7 +90,7 @@ def test_the_likelier_pass_wins_and_builds_on_its_own_choices():
         return [Candidate(".", 0.9 if text == "a, b. C" else 0.5)]
 
     decided = run_passes(
-        sentence, commas(sentence), choose, Joiners(frozenset("."), frozenset(), " {}")
+        sentence, commas(sentence), choose, Joiners(frozenset("."), frozenset(), " {}", "and")
     )
     assert seen == ["a, b, c", "a. B, c", "a, b, c", "a, b. C"]
     assert decided == {1: [Candidate(".", 0.9)], 4: [Candidate(".", 0.5)]}

@@ -30,7 +30,7 @@ def test_each_variant_can_be_scored(variant, tmp_path, capsys):
 
 def test_a_splice_counts_whichever_sound_repair_it_gets(tmp_path, capsys):
     (tmp_path / "en.tsv").write_text(
-        "The ferry is late, we will have to wait here.\tThe ferry is late; we will have to wait here.\n"
+        "The ferry is late, we will have to wait.\tThe ferry is late; we will have to wait.\n"
         "When it rains, we stay in.\tWhen it rains, we stay in.\n"
         "If it rains, we stay in.\tIf it rains. We stay in.\n"
     )

@@ -126,6 +126,8 @@ def kind_of(edit: Edit, sentence: str, language: Language) -> str:
         return "repeated-word"
     if changed <= classes.articles:
         return "article"
+    if len(gone) == len(come) == 1 and any(changed <= group for group in classes.agreement):
+        return "agreement"
     if changed <= classes.prepositions - {"to"} or (
         gone and come and changed <= classes.prepositions
     ):
@@ -136,9 +138,7 @@ def kind_of(edit: Edit, sentence: str, language: Language) -> str:
         return "extra-word" if gone else "missing-word"
     if len(gone) == len(come) == 1:
         short, long = sorted([*gone, *come], key=len)
-        if any(changed <= group for group in classes.agreement) or (
-            _agree_differently(short, long, language) and short not in classes.closed
-        ):
+        if _agree_differently(short, long, language) and short not in classes.closed:
             return "agreement"
         related = _same_word(short, long, language) or changed <= classes.auxiliaries
         if related and _changes_tense(changed, _words(sentence[: edit.start], language), language):
