@@ -10,6 +10,7 @@ from virgola.text.edits import apply_edits
     ("wrong", "right", "rule"),
     [
         ("He go to school every day.", "He goes to school every day.", "agreement"),
+        ("Yesterday he go to school.", "Yesterday he went to school.", "tense"),
         ("We saw an fox near the barn.", "We saw a fox near the barn.", "article"),
         ("It took a hour to get there.", "It took an hour to get there.", "article"),
         ("It is an useful tool.", "It is a useful tool.", "article"),
@@ -52,6 +53,7 @@ def test_context_ranks_the_spellings(checker, sentence, word):
         "The grey harbour has a gray color.",
         "Ask Okonkwo to run kubectl with the gRPC and YAML plugins.",
         "The tokenizer is thread-safe and serializable.",
+        "The fault can only be seen if uptime reaches 104 days.",
         "Write <mask> or [SEP] in the box.",
         "Quando il negozio ha chiuso, siamo tornati a casa.",
         "Dovremmo dirglielo, ma l'ho già detto all'ingegner Rossi.",

@@ -4,9 +4,13 @@ import unicodedata
 import pytest
 
 from support import RIGHT, WRONG, findings_of, fixed
+from virgola.checks.suggestion import Suggestion
 from virgola.engine.checker import Checker
+from virgola.engine.findings import collect
 from virgola.engine.patterns import ignored_spans
 from virgola.prose.formats import PLAIN
+from virgola.settings.profile import Profile
+from virgola.text.edits import Edit, Span
 
 PARAGRAPH = (
     'The café\'s owner said "come in" and we was glad. We dont have an table at home, it broke.'
@@ -51,6 +55,14 @@ def test_resaved_text_gives_the_same_findings(checker, name, resave):
 )
 def test_fixes_keep_the_markup_valid(checker, name, wrong, right):
     assert fixed(checker, wrong, name) == right
+
+
+@pytest.mark.parametrize(("texts", "fixes"), [(("Saving", "saving"), [1]), (("saving",), [])])
+def test_an_edit_that_changes_nothing_is_not_offered(checker, texts, fixes):
+    document = checker.read("saving time is good.", PLAIN)
+    found = Suggestion("capitalization", Span(0, 6), 0.9, tuple(Edit(0, 6, t) for t in texts))
+    outcome = collect(document, {document.sentences[0].passage: (found,)}, Profile())
+    assert [len(finding.fixes) for finding in outcome.findings] == fixes
 
 
 def test_a_comment_may_name_an_identifier(checker):

@@ -64,9 +64,11 @@ def grammar_suggestions(
     )
     for (best, *others), confidence in found:
         if apply_edits(sentence, [best]) != sentence and is_safe(best, sentence, language):
-            rule = kind_of(best, sentence, language)
             edits = [best, *(edit for edit in others if is_safe(edit, sentence, language))]
-            yield Suggestion(rule, underline(best, sentence), confidence, (*dict.fromkeys(edits),))
+            if language.spaced:
+                edits = kinds.keeping_tense(edits, sentence, language)
+            rule, span = kind_of(edits[0], sentence, language), underline(edits[0], sentence)
+            yield Suggestion(rule, span, confidence, (*dict.fromkeys(edits),))
 
 
 def suspect_commas(

@@ -47,10 +47,14 @@ def _agree_differently(a: str, b: str, language: Language) -> bool:
     )
 
 
+def _is_past(word: str, language: Language) -> bool:
+    return word.endswith((*language.words.past_endings,)) or word in language.words.past
+
+
 def _changes_tense(words: set[str], before: list[str], language: Language) -> bool:
     """Whether one of two forms is past and the other present, with no auxiliary to govern it."""
     classes = language.words
-    past = [w for w in words if w.endswith((*classes.past_endings,)) or w in classes.past]
+    past = [word for word in words if _is_past(word, language)]
     governed = any(word in classes.auxiliaries or "'" in word for word in before[-2:])
     return (
         len(past) == 1
@@ -155,3 +159,12 @@ def kind_of(edit: Edit, sentence: str, language: Language) -> str:
     ):
         return "word-form" if content[0] else "wrong-word"
     return "rewording"
+
+
+def keeping_tense(edits: list[Edit], sentence: str, language: Language) -> list[Edit]:
+    """Offer "he goes" before "he went" for "he go", unless another verb is in the past."""
+    rules = [kind_of(edit, sentence, language) for edit in edits]
+    in_past = any(_is_past(word, language) for word in _words(sentence, language))
+    if rules[0] != "tense" or "agreement" not in rules or in_past:
+        return edits
+    return [*dict.fromkeys([edits[rules.index("agreement")], *edits])]

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rapidfuzz.distance import Indel
+
 from virgola.checks.grammar import grammar_suggestions, proposals, suspect_commas
 from virgola.checks.language import Language
 from virgola.checks.sound import check_sounds
@@ -15,12 +17,15 @@ from virgola.text.edits import Edit
 from virgola.text.mapped import Mapped
 
 _OVERRULES_SPELLING_FROM = 0.5
+_LEAST_LIKENESS = 0.6
+"""The grammar model never saw the misspelt word, so its choice counts only if it looks like it."""
 
 
 class Respelled:
     """A sentence as the grammar model reads it: each misspelt word replaced by its best guess."""
 
     def __init__(self, model: Model, language: Language, sentence: str) -> None:
+        self._typed = sentence
         self.spelling = list(check_spelling(model, language, sentence)) if language.spaced else []
         self._slips = [s for s in self.spelling if s.confidence >= language.threshold(s.rule)]
         self._mapped = Mapped.whole(sentence).edited(slip.edits[0] for slip in self._slips)
@@ -50,6 +55,8 @@ class Respelled:
                 slips[0].span == edits[0].span
                 and other.confidence >= _OVERRULES_SPELLING_FROM
                 and other.rule != "rewording"
+                and Indel.normalized_similarity(slips[0].span.of(self._typed), edits[0].text)
+                >= _LEAST_LIKENESS
             ):
                 found[slips[0].span] = replace(
                     slips[0], edits=(*dict.fromkeys([edits[0], *slips[0].edits]),)

@@ -97,11 +97,19 @@ def _undoes_own_word(suggestion: Suggestion, text: str, language: Language, own:
     return bool((old if suggestion.rule == "capitalization" else old - new) & own)
 
 
+def _changing(found: Iterable[Suggestion], text: str) -> Iterator[Suggestion]:
+    """Other tokens, or the writer's dialect, can spell out the very text that an edit replaces."""
+    for suggestion in found:
+        edits = tuple(edit for edit in suggestion.edits if edit.span.of(text) != edit.text)
+        if suggestion.edits[0] in edits:
+            yield replace(suggestion, edits=edits)
+
+
 def _wanted(
     found: Iterable[Suggestion], sentence: Sentence, document: Document, profile: Profile
 ) -> Iterator[Suggestion]:
     settings, language = profile.settings, document.languages[sentence.language]
-    for suggestion in found:
+    for suggestion in _changing(found, sentence.text):
         if (
             suggestion.confidence
             >= language.threshold(suggestion.rule) + _THRESHOLD_SHIFT[settings.sensitivity]
