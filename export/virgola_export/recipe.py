@@ -3,6 +3,7 @@
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import cattrs
 
@@ -85,11 +86,19 @@ class Recipe:
     offset_weight: float = 0.5
 
 
-def read_recipe(path: Path) -> Recipe:
+def _table(path: Path) -> dict[str, Any]:
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return cattrs.Converter(forbid_extra_keys=True).structure(table, Recipe)
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: {error}") from error
+
+
+def read_recipe(path: Path) -> Recipe:
+    """The top-level keys that a recipe leaves out come from the file that it `extends`, if any."""
+    table = _table(path)
+    if base := table.pop("extends", None):
+        table = _table(path.parent / str(base)) | table
+    try:
+        return cattrs.Converter(forbid_extra_keys=True).structure(table, Recipe)
     except cattrs.BaseValidationError as error:
         raise InputError(f"{path}: {'; '.join(cattrs.transform_error(error))}") from error

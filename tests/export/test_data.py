@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -13,6 +14,7 @@ from virgola_export.data.noise import Noise
 from virgola_export.recipe import NoiseRecipe, read_recipe
 
 N = None
+RECIPES = Path(__file__).parents[2] / "export/recipes"
 
 
 def test_labels_of_figure_4a():
@@ -88,5 +90,38 @@ def test_a_splice_keeps_the_capital_of_a_name():
 
 
 def test_the_recipes_are_valid():
-    recipes = [*map(read_recipe, (Path(__file__).parents[2] / "export/recipes").glob("*.toml"))]
+    recipes = [*map(read_recipe, RECIPES.glob("*.toml"))]
     assert {recipe.language for recipe in recipes} == {"en", "it", "ja", "zh"}
+
+
+def test_a_recipe_takes_what_it_lacks_from_the_one_it_extends():
+    base, continued = (read_recipe(RECIPES / name) for name in ("zh.toml", "zh-learners.toml"))
+    assert continued.noise == base.noise
+    assert continued.stages != base.stages
+
+
+@pytest.mark.parametrize(
+    ("language", "kind", "right", "wrong"),
+    [
+        ("it", "agreement", "La casa è rossa.", "La casa è rosso."),
+        ("it", "article", "Lo zaino pesa.", "Il zaino pesa."),
+        ("it", "auxiliary", "Maria è andata via.", "Maria ha andato via."),
+        ("it", "unfused", "Vive nella casa.", "Vive in la casa."),
+        ("it", "preposition", "Vado a Roma.", "Vado in Roma."),
+        ("it", "accent", "Lui è qui.", "Lui e qui."),
+        ("it", "apostrophe", "Ha un amico.", "Ha un'amico."),
+        ("it", "consonants", "Ecco la palla.", "Ecco la pala."),
+        ("zh", "de", "他跑得很快。", "他跑的很快。"),
+        ("zh", "le", "我买了书。", "我买书。"),
+        ("zh", "measure", "我有一本书。", "我有一个书。"),
+        ("zh", "moved", "我也喜欢茶。", "我喜欢也茶。"),
+        ("ja", "particle", "学校に行く。", "学校を行く。"),
+        ("ja", "conjugation", "本を読みます。", "本を読むます。"),
+        ("ja", "adjective", "高い山です。", "高いな山です。"),
+        ("ja", "conversion", "機会がある。", "機械がある。"),
+    ],
+)
+def test_noise_imitates_the_writers_of_each_language(language, kind, right, wrong):
+    recipe = replace(read_recipe(RECIPES / f"{language}.toml").noise, weights={kind: 1})
+    noise, random = Noise(recipe, [], [right, wrong] * 3, language), Random(0)
+    assert wrong in {noise.corrupt(right, random) for _ in range(200)}
