@@ -95,7 +95,7 @@ def test_the_recipes_are_valid():
 
 
 def test_a_recipe_takes_what_it_lacks_from_the_one_it_extends():
-    base, continued = (read_recipe(RECIPES / name) for name in ("zh.toml", "zh-learners.toml"))
+    base, continued = (read_recipe(RECIPES / name) for name in ("ja.toml", "ja-longer.toml"))
     assert continued.noise == base.noise
     assert continued.stages != base.stages
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from wordfreq import get_frequency_dict
+from wordfreq import get_frequency_dict, top_n_list
 
 from virgola.checks.dictionary import TERMS, WORDS
 from virgola.text.characters import unaccented
@@ -15,6 +15,8 @@ _WORD = re.compile(r"[a-zàèéìòù]+'?")
 _TERM_FROM = 2
 _FREQUENT = 4e-7
 _LONGEST_SHORT_WORD = 4
+_ENGLISH_WORDS = 20_000
+"""Italian borrows English words freely, above all in technical text."""
 
 # What Morph-it! lacks, and what it has that is no longer thought right.
 _MISSING = """
@@ -46,10 +48,11 @@ def write_dictionary(data: Path, folder: Path) -> None:
     used = sorted(filter(frequency, forms), key=lambda word: (-frequency(word), word))
     skeletons = {*map(_skeleton, forms)}
     further = {word for word, count in counts.items() if count >= _TERM_FROM}
+    frequent = [word for word, share in frequencies.items() if share >= _FREQUENT]
     further |= {
         word
-        for word, share in frequencies.items()
-        if share >= _FREQUENT and len(word) > _LONGEST_SHORT_WORD and _WORD.fullmatch(word)
+        for word in frequent + top_n_list("en", _ENGLISH_WORDS)
+        if len(word) > _LONGEST_SHORT_WORD and _WORD.fullmatch(word)
     }
     terms = forms.difference(used) | {w for w in further if _skeleton(w) not in skeletons}
     for name, lines in {WORDS: used, TERMS: sorted(terms)}.items():

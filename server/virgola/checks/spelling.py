@@ -100,6 +100,10 @@ def _is_coined(word: str, language: Language) -> bool:
     )
 
 
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, unaccented(text)))
+
+
 def _candidates(word: str, language: Language) -> dict[str, float]:
     """Words that may have been meant, each with the cost of the slip."""
     dictionary, facts = language.dictionary, language.spelling
@@ -114,7 +118,7 @@ def _candidates(word: str, language: Language) -> dict[str, float]:
         and b not in facts.suffixes
     ]
     costs = {candidate: slip_cost(word, candidate.lower(), facts) for candidate in near}
-    costs |= {phrase: 0.0 for phrase in facts.run_together if phrase.replace(" ", "") == word}
+    costs |= {phrase: 0.0 for phrase in facts.run_together if _letters(phrase) == _letters(word)}
     for stem in sorted(stems(word, facts.regular_endings)):
         for form in sorted(dictionary.irregular.get(stem, ())):
             if stem not in {form} | stems(form, facts.suffixes):
