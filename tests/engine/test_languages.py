@@ -48,6 +48,9 @@ def test_other_languages_and_traditional_chinese_are_left_alone(checker, text):
         ("请先用 pip 安装 requests 这个库。", ["zh"]),
         ("Lui sono andato.", ["it"]),
         ("Teh dog.", ["en"]),
+        ("Partiremo domani per lavoro, credo.", ["it"]),
+        ("Era un piano medico, non lo so.", ["it"]),
+        ("Come and see the dove era in Los Angeles.", ["en"]),
     ],
 )
 def test_short_and_mixed_text_goes_with_its_surroundings(checker, source, expected):

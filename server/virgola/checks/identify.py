@@ -51,6 +51,10 @@ class Identifier:
     def __init__(self, languages: Mapping[str, Language]) -> None:
         self._english = languages["en"]
         self._spaced = [language for language in languages.values() if language.spaced]
+        # Articles, prepositions and the like. Some, such as "per", are in two languages.
+        others = {w for own in self._spaced if own is not self._english for w in own.words.closed}
+        self._only_english = self._english.words.closed - others
+        self._never_english = others - self._english.words.closed
         self._identify = lru_cache(maxsize=16384)(self._work_out)
 
     def identify(self, text: str) -> str | None:
@@ -69,12 +73,14 @@ class Identifier:
         return self._by_words(text)
 
     def _by_words(self, text: str) -> str | None:
-        english, closed = self._english, self._english.words.closed
+        english = self._english
         telling = _telling(text, english)
         if len(telling) < _ENOUGH_WORDS:
             return None
         known = sum(map(english.dictionary.knows, telling)) / len(telling)
-        if known >= 0.8 or sum(len(w) > 2 and w in closed for w in telling) * 4 >= len(telling):
+        own = sum(len(word) > 2 and word in self._only_english for word in telling)
+        others = sum(word in self._never_english for word in english.word.findall(text.lower()))
+        if (known >= 0.8 and others <= own + 1) or own * 4 >= len(telling):
             return english.code
         import py3langid  # Its model takes a second to load, and most documents never get this far.
 
