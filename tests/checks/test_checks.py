@@ -28,11 +28,37 @@ from virgola.text.edits import apply_edits
         ("I did not recieve it.", "I did not receive it.", "spelling"),
         ("We dont know yet.", "We don't know yet.", "spelling"),
         ("It’s late and we dont know.", "It’s late and we don’t know.", "spelling"),
+        ("La ragazza è andato a casa.", "La ragazza è andata a casa.", "agreement"),
+        ("Lui e qui con noi.", "Lui è qui con noi.", "accent"),
+        ("Il ragazo legge un libro.", "Il ragazzo legge un libro.", "spelling"),
+        ("Ho mangiato un pò di pane.", "Ho mangiato un po' di pane.", "spelling"),
+        ("Non sono daccordo con te.", "Non sono d'accordo con te.", "spelling"),
+        ("他跑的很快。", "他跑得很快。", "particle"),
+        ("我买了一个书。", "我买了一本书。", "wrong-word"),
+        ("我以经吃过饭了。", "我已经吃过饭了。", "wrong-word"),
+        ("毎日学校を行きます。", "毎日学校に行きます。", "particle"),
+        ("駅で友だちに会た。", "駅で友だちに会った。", "word-form"),
     ],
 )
 def test_errors_are_named_and_fixed(checker, wrong, right, rule):
     assert [finding.rule for finding in findings_of(checker, wrong)] == [rule]
     assert fixed(checker, wrong) == right
+
+
+@pytest.mark.parametrize(
+    ("language", "first", "second"),
+    [
+        ("en", "The shop was closed", "we went home."),
+        ("it", "Il negozio era chiuso", "siamo tornati a casa."),
+    ],
+)
+def test_a_splice_is_offered_each_sound_repair(checker, language, first, second):
+    text = f"{first}, {second}"
+    [finding] = findings_of(checker, text)
+    repairs = {apply_edits(text, fix.edits) for fix in finding.fixes}
+    assert {f"{first}. {second.capitalize()}", f"{first}; {second}"} < repairs
+    conjunctions = checker.languages[language].splice.conjunctions
+    assert repairs & {f"{first}, {word} {second}" for word in conjunctions}
 
 
 @pytest.mark.parametrize(
@@ -57,7 +83,9 @@ def test_context_ranks_the_spellings(checker, sentence, word):
         "Write <mask> or [SEP] in the box.",
         "Quando il negozio ha chiuso, siamo tornati a casa.",
         "Dovremmo dirglielo, ma l'ho già detto all'ingegner Rossi.",
+        "Il premio offertogli era piccolo.",
         "今天图书馆不开门。",
+        "今天下雪了，图书馆不开门，我们回家吧。",
         "Der Laden war geschlossen, wir sind nach Hause gegangen.",
         "今日は図書館が休みです。",
         "# Getting started\n\n- fast\n- small and quiet",

@@ -23,6 +23,7 @@ READINGS = [
     ("a.md", "Press <kbd>Ctrl C</kbd>.\n\n<p>Or **not**.</p>", ["Press X.", "Or not."]),
     ("a.md", "$$\na\n\nb\n$$\n\n    code here\n\n```\nmore code\n```", []),
     ("a.mdx", "import A from 'a';\n\n<A b={{c: 'd e'}}>\nSay {f + 1} now.\n</A>", ["Say X now."]),
+    ("a.tex", "So \\[ \\left\\{ x \\right. \\] and \\[ y. \\]", ["So X and X."]),
     ("a.qmd", "# Head {#id}\n\nA [span]{.x} {{< var y >}} here.", ["Head", "A span X here."]),
     (
         "a.tex",

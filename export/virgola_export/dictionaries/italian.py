@@ -7,6 +7,7 @@ from pathlib import Path
 from wordfreq import get_frequency_dict, top_n_list
 
 from virgola.checks.dictionary import TERMS, WORDS
+from virgola.checks.language import MODELS, load_language
 from virgola.text.characters import unaccented
 from virgola_export.data.corpora import read_lines
 from virgola_export.data.morph_it import PARTS, lemmas
@@ -46,7 +47,8 @@ def write_dictionary(data: Path, folder: Path) -> None:
         return max(frequencies.get(word.rstrip("'"), 0.0), counts[word] / counts.total())
 
     used = sorted(filter(frequency, forms), key=lambda word: (-frequency(word), word))
-    skeletons = {*map(_skeleton, forms)}
+    phrases = load_language(MODELS / "it").spelling.run_together
+    skeletons = {_skeleton(word) for word in [*forms, *(re.sub("[ ']", "", p) for p in phrases)]}
     further = {word for word, count in counts.items() if count >= _TERM_FROM}
     frequent = [word for word, share in frequencies.items() if share >= _FREQUENT]
     further |= {

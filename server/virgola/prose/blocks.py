@@ -17,7 +17,8 @@ CITATION = "[1]"
 """Reads well both as an aside ("it grows [1].") and as a noun ("as [1] shows")."""
 
 _CLOSING_MARK = regex.compile(
-    r"(?r)([.,;])(?:\s|\\[,;!\\]|\\label\{[^{}]*\})*+(?:\$+|\\\]|\\end\{\S+\})\Z"
+    r"(?r)(?<!\\(?:right|left|[Bb]igg?[lr]?) ?)([.,;])"  # `\right.` is an invisible bracket.
+    r"(?:\s|\\[,;!\\]|\\label\{[^{}]*\})*+(?:\$+|\\\]|\\end\{\S+\})\Z"
 )
 _CAPITAL_NEXT = regex.compile(r"\W{0,40}+\p{Lu}")
 _REMEMBERED = 4_000
