@@ -16,10 +16,12 @@ _STRONG_MARKS = (".", ";", ":")
 def spliced_commas(source: str, target: str) -> set[int]:
     """The commas inside a sentence that its correction turns into a stronger mark."""
     old, new = list(_TOKEN.finditer(source)), _TOKEN.findall(target.lower())
+    changes = Levenshtein.editops([token[0].lower() for token in old], new)
+    replaced = ((change.src_pos, change.dest_pos) for change in changes if change.tag == "replace")
     return {
         old[i].start()
-        for kind, i, j in Levenshtein.editops([token[0].lower() for token in old], new).as_list()
-        if kind == "replace" and old[i][0] == "," and new[j] in _STRONG_MARKS and i + 2 < len(old)
+        for i, j in replaced
+        if old[i][0] == "," and new[j] in _STRONG_MARKS and i + 2 < len(old)
     }
 
 
