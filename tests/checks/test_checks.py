@@ -81,7 +81,7 @@ def test_context_ranks_the_spellings(checker, sentence, word):
         "The tokenizer is thread-safe and serializable.",
         "The fault can only be seen if uptime reaches 104 days.",
         "Write <mask> or [SEP] in the box.",
-        "Quando il negozio ha chiuso, siamo tornati a casa.",
+        "Quando ha smesso di piovere, siamo tornati a casa.",
         "Dovremmo dirglielo, ma l'ho già detto all'ingegner Rossi.",
         "Il premio offertogli era piccolo.",
         "今天图书馆不开门。",
