@@ -9,6 +9,7 @@ import { type Browser, chromium, type Frame, type Locator, type Page } from "pla
 import { findPrograms, searchFolders } from "../src/locate";
 
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
+const MENU_MS = 3000;
 const SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
@@ -133,9 +134,16 @@ export class Editor {
 
   /** Opens the quick-fix menu at the cursor, and returns the entry with this title. */
   async quickFix(title: string): Promise<Locator> {
-    await this.page.keyboard.press("Control+.");
     const entry = this.page.locator(".action-widget .monaco-list-row", { hasText: title });
-    await entry.waitFor();
+    // Just after an edit, VS Code may cancel the menu's request in favour of the light bulb's.
+    await eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press("Control+.");
+      return entry.waitFor({ timeout: MENU_MS }).then(
+        () => true,
+        () => false,
+      );
+    }, `the quick fix ${title}`);
     return entry;
   }
 
