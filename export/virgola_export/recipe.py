@@ -86,18 +86,21 @@ class Recipe:
     offset_weight: float = 0.5
 
 
-def _table(path: Path) -> dict[str, Any]:
+def _table(path: Path, extended_by: tuple[Path, ...] = ()) -> dict[str, Any]:
+    if path.resolve() in extended_by:
+        raise InputError(f"{path}: the recipe extends itself")
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: {error}") from error
+    if base := table.pop("extends", None):
+        return _table(path.parent / str(base), (*extended_by, path.resolve())) | table
+    return table
 
 
 def read_recipe(path: Path) -> Recipe:
     """The top-level keys that a recipe leaves out come from the file that it `extends`, if any."""
     table = _table(path)
-    if base := table.pop("extends", None):
-        table = _table(path.parent / str(base)) | table
     try:
         return cattrs.Converter(forbid_extra_keys=True).structure(table, Recipe)
     except cattrs.BaseValidationError as error:
