@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from virgola.checks.language import Language
 from virgola.checks.pipeline import Respelled
-from virgola.checks.splice import commas, masked_candidates, repair_candidates
+from virgola.checks.splice import COMMA, commas, masked_candidates, repair_candidates
 from virgola.checks.unspaced import as_written
 from virgola.inference.decoding import correct
 from virgola.inference.model import Model
@@ -84,9 +84,10 @@ def explain(model: Model, language: Language, sentence: str) -> Explanation:
         if not language.splice:
             break
         goes = at + 1 in ends and ends.index(at + 1) not in copied
+        fitting = repair_candidates(model.splice_model, language.splice, text, at) if goes else []
         found = (
             masked_candidates(model.splice_model, text, at),
-            repair_candidates(model.splice_model, language.splice, text, at) if goes else [],
+            [candidate for candidate in fitting if candidate.token != COMMA],
         )
         candidates, repairs = ([Choice(*c) for c in some[:_MOST_CANDIDATES]] for some in found)
         before, after = text[:at].rpartition(" ")[2], text[at + 2 :].partition(" ")[0]

@@ -14,7 +14,6 @@ from virgola.text.edits import Edit, apply_edits
 
 _RIVAL_SHARE = 0.1
 """A runner-up is offered if it is at least this likely, relative to the best."""
-_SUSPECT_FROM = 0.25
 _MOST_SUSPECTS = 3
 
 
@@ -72,18 +71,19 @@ def grammar_suggestions(
 
 
 def suspect_commas(
-    correction: Correction, found: list[Proposal], sentence: str
+    correction: Correction, found: list[Proposal], sentence: str, least: float
 ) -> dict[int, float]:
-    """Commas whose offset is likely null, with that probability.
+    """Commas whose offset has at least this probability of being null, with that probability.
 
     A comma that the decoder merely drops, or replaces by words, is no splice.
     """
     null = dict(
         zip(correction.tokens.ends[:-1], correction.offsets[:-1, NULL].tolist(), strict=True)
     )
-    doubts = {comma: null.get(comma + 1, 0.0) for comma in commas(sentence)}
+    # One word before a comma is a greeting or an adverb, seldom a clause.
+    doubts = {at: null.get(at + 1, 0.0) for at in commas(sentence) if " " in sentence[:at]}
     for (edit, *_), _ in found:
         if not (edit.span.of(sentence)[:1] == "," and edit.text[:1] in (".", ";", ":", "?", "!")):
             doubts = {at: p for at, p in doubts.items() if not edit.start <= at < edit.end}
     ranked = sorted(doubts, key=lambda comma: -doubts[comma])[:_MOST_SUSPECTS]
-    return {comma: doubts[comma] for comma in ranked if doubts[comma] >= _SUSPECT_FROM}
+    return {comma: doubts[comma] for comma in ranked if doubts[comma] >= least}

@@ -9,6 +9,7 @@ import cattrs
 import regex
 
 from virgola.checks.dictionary import WORD, Dictionary
+from virgola.checks.suggestion import Suggestion
 
 MODELS = Path(__file__).parent.parent / "models"
 FACTS = "language.toml"
@@ -27,6 +28,10 @@ class Joiners:
     """What takes the comma's place when a conjunction is chosen."""
     plainest: str
     """The conjunction to offer when BERT chooses none."""
+    suspect_from: float = 0.25
+    """BERT is asked about a comma whose offset is at least this likely to be null."""
+    bert_weight: float = 0.0
+    """How far BERT's odds against the comma move POL's."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +93,8 @@ class Language:
     words: WordClasses
     spaced: bool = True
     """Whether spaces part its words. Only such a language has a dictionary."""
+    second_pass: bool = False
+    """Whether a sentence is read again once its sure corrections are applied."""
     splice: Joiners | None = None
     spelling: SpellingFacts = field(default_factory=SpellingFacts)
     sounds: list[Sound] = field(default_factory=list)
@@ -104,6 +111,10 @@ class Language:
 
     def threshold(self, rule: str) -> float:
         return self.thresholds.get(rule, self.thresholds["default"])
+
+    def is_sure(self, suggestion: Suggestion) -> bool:
+        """Whether it is shown at the normal sensitivity."""
+        return suggestion.confidence >= self.threshold(suggestion.rule)
 
 
 @cache

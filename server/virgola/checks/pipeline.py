@@ -7,6 +7,7 @@ from rapidfuzz.distance import Indel
 
 from virgola.checks.grammar import grammar_suggestions, proposals, suspect_commas
 from virgola.checks.language import Language
+from virgola.checks.revision import Revision
 from virgola.checks.sound import check_sounds
 from virgola.checks.spelling import check_spelling
 from virgola.checks.splice import check_splices
@@ -27,7 +28,7 @@ class Respelled:
     def __init__(self, model: Model, language: Language, sentence: str) -> None:
         self._typed = sentence
         self.spelling = list(check_spelling(model, language, sentence)) if language.spaced else []
-        self._slips = [s for s in self.spelling if s.confidence >= language.threshold(s.rule)]
+        self._slips = [s for s in self.spelling if language.is_sure(s)]
         self._mapped = Mapped.whole(sentence).edited(slip.edits[0] for slip in self._slips)
         self.text = self._mapped.text
 
@@ -72,14 +73,28 @@ def _suggest(
         *grammar_suggestions(found, sentence, language),
         *check_sounds(model, language, sentence),
     ]
-    if language.splice and (suspects := suspect_commas(correction, found, sentence)):
-        rivals += check_splices(model.splice_model, language.splice, sentence, suspects)
-    # Of two suggestions for the same words, a splice wins, and otherwise the surer one.
+    joiners = language.splice
+    if joiners and (suspects := suspect_commas(correction, found, sentence, joiners.suspect_from)):
+        rivals += check_splices(model.splice_model, joiners, sentence, suspects)
+    # Of two suggestions for the same words, a sure splice wins, and otherwise the surer one.
+    splices = [s for s in rivals if s.rule == "comma-splice" and language.is_sure(s)]
     kept: list[Suggestion] = []
-    for rival in sorted(rivals, key=lambda s: (s.rule != "comma-splice", -s.confidence)):
-        if not any(rival.edits[0].span.overlaps(other.edits[0].span) for other in kept):
+    for rival in sorted(rivals, key=lambda s: (s not in splices, -s.confidence)):
+        if not any(rival.collides(other) for other in kept):
             kept.append(rival)
     return kept
+
+
+def _revised(
+    model: Model, language: Language, sentences: Sequence[str], found: list[list[Suggestion]]
+) -> list[list[Suggestion]]:
+    revisions = [Revision(*pair, language) for pair in zip(sentences, found, strict=True)]
+    texts = [revision.text for revision in revisions if revision.text]
+    second = {
+        text: list(grammar_suggestions(proposals(c, model.vocabulary, text, language), text, language))
+        for text, c in zip(texts, correct(model, texts, language.edit_bias), strict=True)
+    }
+    return [revision.merged(second.get(revision.text, ())) for revision in revisions]
 
 
 def check_sentences(
@@ -88,7 +103,8 @@ def check_sentences(
     """Everything that the checks suspect, however doubtful. No setting changes the result."""
     respelled = [Respelled(model, language, sentence) for sentence in sentences]
     corrections = correct(model, [r.text for r in respelled], language.edit_bias)
-    return [
-        r.merged(_suggest(model, language, r.text, correction))
-        for r, correction in zip(respelled, corrections, strict=True)
-    ]
+    texts = [r.text for r in respelled]
+    found = [_suggest(model, language, *pair) for pair in zip(texts, corrections, strict=True)]
+    if language.second_pass:
+        found = _revised(model, language, texts, found)
+    return [r.merged(some) for r, some in zip(respelled, found, strict=True)]

@@ -54,6 +54,8 @@ class Evidence(NamedTuple):
     inner_capital: float
     coined: float
     """Whether the word is built from known parts."""
+    before_term: float
+    """Whether a technical or foreign word follows it, so that the two may be one term."""
 
 
 def weighed(weights: Mapping[str, float], features: Merit | Evidence) -> float:
@@ -172,6 +174,7 @@ def merits(model: Model, language: Language, sentence: str, span: Span) -> dict[
 
 def evidence(model: Model, language: Language, sentence: str, span: Span, best: Merit) -> Evidence:
     word, opens = span.of(sentence), _opens(sentence, span)
+    following, dictionary = WORD.match(sentence, span.end + 1), language.dictionary
     return Evidence(
         constant=1,
         merit=weighed(language.spelling.merit, best),
@@ -181,6 +184,9 @@ def evidence(model: Model, language: Language, sentence: str, span: Span, best: 
         opening_capital=word[0].isupper() and opens,
         inner_capital=word[0].isupper() and not opens,
         coined=_is_coined(word.lower(), language),
+        before_term=bool(
+            following and dictionary.knows(following[0]) and not dictionary.lists(following[0])
+        ),
     )
 
 

@@ -87,7 +87,7 @@ def run_passes(
 
 
 def repair_candidates(model: Model, joiners: Joiners, sentence: str, comma: int) -> list[Candidate]:
-    """What BERT would put for a comma that has to go.
+    """What BERT would put for a comma that has to go, and last of all the comma itself.
 
     A cased model sees no full stop before a small letter, and nothing else before a capital, so it
     is asked both ways and the answers are averaged.
@@ -100,8 +100,16 @@ def repair_candidates(model: Model, joiners: Joiners, sentence: str, comma: int)
     for reading in readings:
         for token, chance in of_word_classes(masked_candidates(model, reading, comma), joiners):
             chances[token] = chances.get(token, 0) + chance / len(readings)
-    ranked = sorted(chances.items(), key=lambda item: -item[1])
-    return [Candidate(*item) for item in ranked if item[0] != COMMA]
+    ranked = sorted(chances.items(), key=lambda item: (item[0] == COMMA, -item[1]))
+    return [Candidate(*item) for item in ranked]
+
+
+def _confidence(doubt: float, candidates: Sequence[Candidate], weight: float) -> float:
+    """POL's `doubt` of a comma, moved by BERT's odds for a repair against the comma."""
+    stays = sum(chance for token, chance in candidates if token == COMMA)
+    goes = sum(chance for token, chance in candidates if token != COMMA)
+    against = doubt * ((goes + 2 * THRESHOLD) / (stays + 2 * THRESHOLD)) ** weight
+    return against / (against + 1 - doubt)
 
 
 def _menu(candidates: Sequence[Candidate], joiners: Joiners) -> list[str]:
@@ -122,4 +130,5 @@ def check_splices(
         if candidates[0].token != COMMA:
             edits = (replacement(sentence, comma, t, joiners) for t in _menu(candidates, joiners))
             span = Span(comma, comma + len(_NEXT_WORD.findall(sentence, pos=comma)[0]))
-            yield Suggestion("comma-splice", span, suspects[comma], tuple(edits))
+            confidence = _confidence(suspects[comma], candidates, joiners.bert_weight)
+            yield Suggestion("comma-splice", span, confidence, tuple(edits))

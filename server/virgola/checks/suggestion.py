@@ -12,3 +12,8 @@ class Suggestion:
     confidence: float
     edits: tuple[Edit, ...]
     """Alternatives, best first."""
+
+    def collides(self, other: "Suggestion") -> bool:
+        """Whether the best edits of the two change the same text, or add at the same place."""
+        own, theirs = self.edits[0].span, other.edits[0].span
+        return own == theirs or own.overlaps(theirs)

@@ -1,0 +1,39 @@
+"""A second pass: errors that the model sees only once their neighbours are mended."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from virgola.checks.language import Language
+from virgola.checks.suggestion import Suggestion
+from virgola.text.edits import Edit
+from virgola.text.mapped import Mapped
+
+
+class Revision:
+    """A sentence with the sure suggestions of the first pass applied."""
+
+    def __init__(self, sentence: str, first: Sequence[Suggestion], language: Language) -> None:
+        self._first = first
+        self._sure = [s for s in first if language.is_sure(s)]
+        self._mapped = Mapped.whole(sentence).edited(sorted(s.edits[0] for s in self._sure))
+        self.text = self._mapped.text if self._sure else ""
+        """Empty if there is nothing new to read."""
+
+    def _moved_back(self, second: Iterable[Suggestion]) -> Iterable[Suggestion]:
+        """Those that keep clear of the applied edits, so that either can be taken alone."""
+        back = self._mapped.source_span
+        for suggestion in second:
+            edits = tuple(Edit(*back(*edit.span), edit.text) for edit in suggestion.edits)
+            span = back(*suggestion.span)
+            reach = [span, *(edit.span for edit in edits)]
+            if not any(part.touches(s.edits[0].span) for s in self._sure for part in reach):
+                yield replace(suggestion, span=span, edits=edits)
+
+    def merged(self, second: Iterable[Suggestion]) -> list[Suggestion]:
+        """The suggestions of both passes. Of two for the same words, the surer one stays."""
+        kept = list(self._sure)
+        doubtful = (s for s in self._first if s not in self._sure)
+        for rival in sorted([*self._moved_back(second), *doubtful], key=lambda s: -s.confidence):
+            if not any(rival.collides(other) for other in kept):
+                kept.append(rival)
+        return kept
