@@ -10,8 +10,11 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
+
+import psutil
 
 Json = dict[str, Any]
 
@@ -28,6 +31,7 @@ class Client:
         encoding: str = "utf-16",
         capabilities: Json | None = None,
         environment: Mapping[str, str] | None = None,
+        command: Sequence[str] = SERVE,
     ) -> None:
         self.root, self._encoding = root, encoding
         self.texts: dict[str, str] = {}
@@ -37,7 +41,7 @@ class Client:
         self._inbox: queue.Queue[Json | None] = queue.Queue()
         self._requests = 0
         pipe = subprocess.PIPE
-        self.process = subprocess.Popen(SERVE, stdin=pipe, stdout=pipe, env=environment)
+        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment)
         threading.Thread(target=self._listen, args=[self.process.stdout], daemon=True).start()
         offered = {
             "general": {"positionEncodings": [encoding]},
@@ -69,14 +73,29 @@ class Client:
         """The first such message from index `since` of `received` on. Requests are answered."""
         found = next(filter(wanted, self.received[since:]), None)
         while found is None:
-            if (message := self._inbox.get(timeout=_PATIENCE_SECONDS)) is None:
-                raise ConnectionError("the server has exited")
-            self.received.append(message)
-            if "method" in message and "id" in message:
-                asks_settings = message["method"] == "workspace/configuration"
-                self._send(id=message["id"], result=[self.settings] if asks_settings else None)
+            message = self._receive(_PATIENCE_SECONDS)
             found = message if wanted(message) else None
         return found
+
+    def _receive(self, seconds: float) -> Json:
+        if (message := self._inbox.get(timeout=seconds)) is None:
+            raise ConnectionError("the server has exited")
+        self.received.append(message)
+        if "method" in message and "id" in message:
+            asks_settings = message["method"] == "workspace/configuration"
+            self._send(id=message["id"], result=[self.settings] if asks_settings else None)
+        return message
+
+    def pause(self, seconds: float) -> None:
+        """Wait until the server has been silent for so long."""
+        with suppress(queue.Empty):
+            while self._receive(seconds):
+                pass
+
+    def megabytes(self) -> float:
+        """The resident memory of the server, and of any process that it has started."""
+        server = psutil.Process(self.process.pid)
+        return sum(p.memory_info().rss for p in (server, *server.children(recursive=True))) / 1e6
 
     def ask(self, method: str, params: object) -> Callable[[], Any]:
         """Send a request. Calling what this returns waits for the result."""
@@ -171,9 +190,21 @@ class Client:
                 {k: action["command"][k] for k in ("command", "arguments")},
             )
             return
+        for edit in reversed(self.edits(uri, action)):
+            self.edit(uri, *edit)
+
+    def edits(self, uri: str, action: Json) -> list[tuple[int, int, str]]:
         change = action["edit"]
-        for edit in reversed(
-            change["changes"][uri] if "changes" in change else change["documentChanges"][0]["edits"]
-        ):
-            start, end = (self.offset(uri, edit["range"][side]) for side in ("start", "end"))
-            self.edit(uri, start, end, edit["newText"])
+        found = (
+            change["changes"][uri]
+            if change.get("changes")
+            else change["documentChanges"][0]["edits"]
+        )
+        return [
+            (
+                self.offset(uri, e["range"]["start"]),
+                self.offset(uri, e["range"]["end"]),
+                e["newText"],
+            )
+            for e in found
+        ]

@@ -1,73 +1,98 @@
-"""Time a real server on text from a data folder: opening a document, and editing one sentence.
-
-python benchmarks/speed.py DATA [WORDS ...]
-"""
+"""Time Virgola, LTeX+ and Harper through the same LSP client, and print the ratios."""
 
 import argparse
-import gzip
 import statistics
 import tempfile
 import time
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
-import psutil
+from peers import LTEX, PEERS, VIRGOLA, Peer
+from texts import WRONG, document, insert_word, sentences
 
-from lsp_client import Client
-
-_EDITS = 40
-
-
-def document(data: Path, words: int) -> str:
-    """Markdown paragraphs of five sentences each, from the clean development files."""
-    files = sorted(data.glob("en/clean_*/dev.txt.gz"))
-    lines = [
-        line for path in files for line in gzip.decompress(path.read_bytes()).decode().split("\n")
-    ]
-    sentences = list(dict.fromkeys(filter(None, lines)))
-    Random(0).shuffle(sentences)
-    parts: list[str] = []
-    while words > 0:
-        if not sentences:
-            raise SystemExit(f"{data} has too little text in en/clean_*/dev.txt.gz")
-        parts.append(sentences.pop() + (" " if (len(parts) + 1) % 5 else "\n\n"))
-        words -= len(parts[-1].split())
-    return "".join(parts)
+_EDITS = 60
+_WARM_UP_WORDS = 1_000
+_PAUSE_SECONDS = 0.1
+TITLES = ("First diagnostic, s", "Document, s", "One edit, ms", "Memory, MB")
 
 
-def measure(text: str, root: Path) -> str:
+class Figures(NamedTuple):
+    first: float
+    document: float
+    edit: float
+    memory: float
+
+
+def measure(peer: Peer, language: str, data: Path, words: int, root: Path) -> Figures:
+    source = sentences(data, language)
+    warm_up, text = (document(source, language, size) for size in (_WARM_UP_WORDS, words))
+
+    def opened(name: str, content: str) -> tuple[str, float]:
+        began, since = time.perf_counter(), len(client.received)
+        uri = client.open(name, content, "markdown")
+        peer.diagnostics(client, uri, since)
+        return uri, time.perf_counter() - began
+
     began = time.perf_counter()
-    client = Client(root)
-    client.pull(client.open("first.md", "She have two bicycles.\n"))
-    started = time.perf_counter()
-    uri = client.open("document.md", text)
-    client.pull(uri)
-    opened = time.perf_counter()
+    client = peer.start(root, language)
+    opened("first.md", WRONG[language])
+    first = time.perf_counter() - began
+    opened("warm-up.md", warm_up)
+    uri, whole = opened("document.md", text)
     random, edits = Random(0), []
     for _ in range(_EDITS):
-        at = client.texts[uri].index(" ", random.randrange(len(text) - 200))
-        before = time.perf_counter()
-        client.edit(uri, at, at, " also")
-        client.pull(uri)
-        edits.append(1000 * (time.perf_counter() - before))
-    memory = psutil.Process(client.process.pid).memory_info().rss / 1e6
+        client.pause(_PAUSE_SECONDS)
+        began, since = time.perf_counter(), len(client.received)
+        insert_word(client, uri, language, random)
+        peer.diagnostics(client, uri, since)
+        edits.append(1000 * (time.perf_counter() - began))
+    memory = client.megabytes()
     client.close()
-    median, slow = statistics.median(edits), statistics.quantiles(edits, n=10)[-1]
-    return (
-        f"{len(text.split()):>7} words: first diagnostic {started - began:.1f} s, document "
-        f"{opened - started:.1f} s, edit {median:.0f} ms (9th decile {slow:.0f}), "
-        f"memory {memory:.0f} MB"
-    )
+    return Figures(first, whole, statistics.median(edits), memory)
+
+
+def draw(results: dict[str, dict[str, Figures]], path: Path) -> None:
+    """`results` has each checker's figures for each language."""
+    from matplotlib.figure import Figure
+
+    languages = list(results[VIRGOLA.name])
+    figure = Figure(figsize=(11, 3.4), layout="constrained")
+    for i, (axes, title) in enumerate(zip(figure.subplots(1, len(TITLES)), TITLES, strict=True)):
+        for row, (name, found) in enumerate(results.items()):
+            places = [languages.index(code) + 0.28 * (row - 1) for code in found]
+            bars = axes.barh(places, [f[i] for f in found.values()], 0.26, label=name)
+            axes.bar_label(bars, fmt="%.1f" if i < 2 else "%.0f", padding=2, fontsize=8)
+        axes.set_yticks(range(len(languages)), languages)
+        axes.set(title=title, xticks=[], xmargin=0.2, frame_on=False)
+        axes.invert_yaxis()
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    figure.savefig(path, dpi=110)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("words", type=int, nargs="*", default=[10_000])
+    parser.add_argument("--languages", choices=WRONG, nargs="+", default=["en"])
+    parser.add_argument("--only", choices=PEERS, nargs="+", default=list(PEERS))
+    parser.add_argument("--chart", type=Path, help="draw the figures of the last size here")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as root:
-        for words in arguments.words:
-            print(measure(document(arguments.data, words), Path(root)), flush=True)
+    results: dict[str, dict[str, Figures]] = {}
+    print(" " * 28, *(f"{title:>20}" for title in TITLES))
+    for words, language in ((w, code) for w in arguments.words for code in arguments.languages):
+        rows = {}
+        for peer in (PEERS[name] for name in arguments.only if language in PEERS[name].settings):
+            with tempfile.TemporaryDirectory() as root:
+                rows[peer.name] = measure(peer, language, arguments.data, words, Path(root))
+            results.setdefault(peer.name, {})[language] = rows[peer.name]
+        if {LTEX.name, VIRGOLA.name} <= rows.keys():
+            pairs = zip(rows[LTEX.name], rows[VIRGOLA.name], strict=True)
+            rows["LTeX+ / Virgola"] = Figures(*(theirs / ours for theirs, ours in pairs))
+        for name, row in rows.items():
+            print(f"{language} {words:>7}  {name:<16}", *(f"{x:20.2f}" for x in row), flush=True)
+    if arguments.chart:
+        draw(results, arguments.chart)
 
 
 if __name__ == "__main__":

@@ -28,6 +28,12 @@ def _package(arguments: argparse.Namespace) -> None:
     package(read_recipe(arguments.recipe), arguments.data, arguments.run, arguments.out)
 
 
+def _screen(arguments: argparse.Namespace) -> None:
+    from virgola_export.screen_fit import fit_screen
+
+    fit_screen(read_recipe(arguments.recipe), arguments.data, arguments.model)
+
+
 def _score(arguments: argparse.Namespace) -> None:
     from virgola_export.scoring.command import Scoring
 
@@ -37,10 +43,21 @@ def _score(arguments: argparse.Namespace) -> None:
     for path in arguments.files:
         if arguments.splices or arguments.splice_variant:
             scoring.splices(path, arguments.splice_variant)
+        elif arguments.minimal_pairs:
+            scoring.minimal_pairs(path)
         elif corpus_format(path) == "txt":
             scoring.clean(path)
         else:
-            scoring.corrections(path)
+            scoring.corrections(path, arguments.m2, arguments.by_type, arguments.errors)
+
+
+def _calibrate(arguments: argparse.Namespace) -> None:
+    from virgola_export.calibration import fitted, report, samples
+    from virgola_export.scoring.command import Scoring
+
+    scoring = Scoring(Checker(folders=arguments.model), Profile(), max(arguments.every, 1), False)
+    found = [sample for path in arguments.files for sample in samples(scoring, path)]
+    print(*report(fitted(found), found), sep="\n")
 
 
 def _english_words(arguments: argparse.Namespace) -> None:
@@ -82,25 +99,43 @@ def _parser() -> argparse.ArgumentParser:
     package = commands.add_parser("package", parents=[run, data, out], help="export a run to ONNX")
     package.set_defaults(command=_package)
 
-    score = commands.add_parser(
-        "score", help="score a model on M2 or TSV files, or count its flags on clean text"
+    screen = commands.add_parser(
+        "screen", parents=[data], help="let a packaged model pass sound sentences early"
     )
-    score.add_argument("files", nargs="+", type=Path)
-    score.add_argument(
+    screen.add_argument("recipe", type=Path)
+    screen.add_argument("--model", type=Path, required=True, help="the model folder to change")
+    screen.set_defaults(command=_screen)
+
+    corpora = argparse.ArgumentParser(add_help=False)
+    corpora.add_argument("files", nargs="+", type=Path)
+    corpora.add_argument(
         "--model",
         type=Path,
         action="append",
         default=[],
         help="a model folder, in place of the shipped one for its language",
     )
+    corpora.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth sentence")
+    calibrate = commands.add_parser(
+        "calibrate", parents=[corpora], help="fit each rule's confidence to M2 or TSV files"
+    )
+    calibrate.set_defaults(command=_calibrate)
+    score = commands.add_parser(
+        "score", parents=[corpora], help="score a model on corrected files, or on clean text"
+    )
     score.add_argument("--sensitivity", choices=("low", "normal", "high"), default="normal")
+    score.add_argument("--m2", action="store_true", help="match edits as CoNLL-2014's scorer does")
+    score.add_argument("--by-type", action="store_true", help="give each type of error its score")
+    score.add_argument("--errors", action="store_true", help="also list misses and false alarms")
+    score.add_argument(
+        "--minimal-pairs", action="store_true", help="count the bad and good sentences flagged"
+    )
     score.add_argument("--splices", action="store_true", help="score comma splices alone")
     score.add_argument(
         "--splice-variant",
         choices=VARIANTS,
         help="the same for a row of the splice paper's Table 1, on Italian",
     )
-    score.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth sentence")
     score.add_argument("--show", action="store_true", help="print each result too")
     score.set_defaults(command=_score)
 

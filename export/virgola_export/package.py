@@ -7,6 +7,7 @@ from random import Random
 
 from virgola.checks.language import MODELS, load_language
 from virgola.errors import InputError
+from virgola.inference.manifest import SCREEN
 from virgola.inference.store import SPLICE
 from virgola_export.data.examples import TrainingData
 from virgola_export.graphs import export_graphs, export_masked, export_weights
@@ -16,6 +17,7 @@ from virgola_export.recipe import Recipe
 from virgola_export.train import CHECKPOINT
 
 _CALIBRATION_SENTENCES = 32
+_NOT_COPIED = ("MODEL_CARD.md", SCREEN)
 
 
 def package(recipe: Recipe, data: Path, run: Path, folder: Path) -> None:
@@ -35,6 +37,7 @@ def package(recipe: Recipe, data: Path, run: Path, folder: Path) -> None:
     if recipe.model.splice_backbone:
         export_masked(recipe.model.splice_backbone, folder / SPLICE)
     export_weights(model, backbone, sentences, folder)
+    (folder / SCREEN).unlink(missing_ok=True)  # It fits the weights that it was made for alone.
     for path in (MODELS / recipe.language).glob("*"):
-        if path.is_file() and path.name != "MODEL_CARD.md" and not (folder / path.name).exists():
+        if path.is_file() and path.name not in _NOT_COPIED and not (folder / path.name).exists():
             shutil.copyfile(path, folder / path.name)

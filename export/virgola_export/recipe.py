@@ -73,6 +73,15 @@ class Stage:
 
 
 @dataclass(frozen=True)
+class Screen:
+    layers: list[int] = field(default_factory=lambda: [4, 6, 8])
+    """A sound sentence can leave the encoder after so many layers."""
+    misses: float = 0.01
+    """The share of sentences with one error that each of these exits may take for sound."""
+    sentences: int = 12_000
+
+
+@dataclass(frozen=True)
 class Recipe:
     language: str
     model: Shape
@@ -84,6 +93,7 @@ class Recipe:
     batch_tokens: int = 600
     max_tokens: int = 72
     offset_weight: float = 0.5
+    screen: Screen = field(default_factory=Screen)
 
 
 def _table(path: Path, extended_by: tuple[Path, ...] = ()) -> dict[str, Any]:

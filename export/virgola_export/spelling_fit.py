@@ -1,6 +1,6 @@
 """Fit the two small linear models of the spelling check, on unknown words in training text."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -23,6 +23,7 @@ from virgola_export.data.corpora import (
     read_pairs,
 )
 from virgola_export.data.detokenise import detokenise
+from virgola_export.regression import minimise
 
 _SAMPLES = {
     "en/wi_locness/train.*": 900,
@@ -62,19 +63,6 @@ def _samples(checker: Checker, pairs: list[Pair]) -> Iterator[Sample]:
                 yield Sample(list(found.values()), right, signs, changed)
 
 
-def _minimise(size: int, loss: Callable[[torch.Tensor], torch.Tensor]) -> torch.Tensor:
-    weights = torch.zeros(size, requires_grad=True)
-    optimiser = torch.optim.LBFGS([weights], max_iter=200, line_search_fn="strong_wolfe")
-
-    def closure() -> torch.Tensor:
-        optimiser.zero_grad()
-        (value := loss(weights) + 0.1 * weights.square().sum()).backward()
-        return value
-
-    optimiser.step(closure)
-    return weights.detach()
-
-
 def fit_spelling(checker: Checker, data: Path) -> tuple[Merit, Evidence]:
     samples: list[Sample] = []
     for pattern, count in _SAMPLES.items():
@@ -89,7 +77,7 @@ def fit_spelling(checker: Checker, data: Path) -> tuple[Merit, Evidence]:
     def scores(weights: torch.Tensor) -> torch.Tensor:
         return (features @ weights).masked_fill(absent, -1e4)
 
-    ranking = _minimise(
+    ranking = minimise(
         len(Merit._fields),
         lambda w: -scores(w).log_softmax(1).masked_fill(~right, -1e4).logsumexp(1)[known].sum(),
     )
@@ -99,7 +87,7 @@ def fit_spelling(checker: Checker, data: Path) -> tuple[Merit, Evidence]:
         for s, top, i in zip(samples, tops, best.tolist(), strict=True)
     ]
     x, y = torch.tensor(np.array(rows, "f")), torch.tensor([float(s.changed) for s in samples])
-    detection = _minimise(
+    detection = minimise(
         len(Evidence._fields),
         lambda w: F.binary_cross_entropy_with_logits(x @ w, y, reduction="sum"),
     )

@@ -11,6 +11,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import torch
+from accelerate import Accelerator
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from tqdm import tqdm
@@ -56,12 +57,20 @@ def collate(examples: Sequence[Example], device: torch.device) -> Batch:
     )
 
 
+def _size(batch: Sequence[Example]) -> int:
+    return sum(len(example.source) for example in batch)
+
+
 class Trainer:
-    """Steps may run in several threads at once, each on weights that another may be updating."""
+    """Steps may run in several threads at once, each on weights that another may be updating.
+
+    Under `accelerate launch`, each process has a trainer, and a step averages their gradients.
+    """
 
     def __init__(self, recipe: Recipe, model: PolPc, checkpoint: Path) -> None:
         self.recipe, self.model, self.checkpoint = recipe, model, checkpoint
-        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.accelerator = Accelerator(cpu=not torch.cuda.is_available())
+        self.device = self.accelerator.device
         self._trained = model.to(self.device).trained()
         # These share the weights' memory but not their version counters, so that an update does
         # not abort another thread's backward pass.
@@ -81,10 +90,21 @@ class Trainer:
         loss = (generation + self.recipe.offset_weight * offset) / self.recipe.batch_tokens
         return float(generation.detach()), torch.autograd.grad(loss, [*self._trained.values()])
 
-    def step(self, examples: Sequence[Example]) -> float:
-        """Learn from one batch. Returns its Loss_gen for each token."""
-        loss, gradients = self.gradients(examples)
-        tokens = sum(len(example.source) for example in examples)
+    def _averaged(self, gradients: Sequence[torch.Tensor]) -> Sequence[torch.Tensor]:
+        if self.accelerator.num_processes == 1:
+            return gradients
+        mean = self.accelerator.reduce(torch.cat([g.flatten() for g in gradients]), "mean")
+        parts = mean.split([gradient.numel() for gradient in gradients])
+        return [part.view(g.shape) for part, g in zip(parts, gradients, strict=True)]
+
+    def step(self, batches: Sequence[Sequence[Example]]) -> float:
+        """Learn from one batch in each process. Returns this one's Loss_gen for each token.
+
+        At the end of a stage there may be too few batches, and then some are used twice.
+        """
+        own = batches[self.accelerator.process_index % len(batches)]
+        loss, gradients = self.gradients(own)
+        gradients = self._averaged(gradients)
         with self._lock:
             progress = self.progress
             warmth = min((progress.steps + 1) / self.recipe.warmup_steps, 1)
@@ -95,11 +115,13 @@ class Trainer:
             torch.nn.utils.clip_grad_norm_(self.parameters.values(), 1.0)
             self.optimiser.step()
             progress.steps += 1
-            progress.batch += 1
-            progress.tokens += tokens
-        return loss / tokens
+            progress.batch += len(batches)
+            progress.tokens += sum(map(_size, batches))
+        return loss / _size(own)
 
     def save(self) -> None:
+        if not self.accelerator.is_main_process:
+            return
         partial = self.checkpoint.with_suffix(".partial")
         with self._lock:
             tensors = self.parameters | self.model.token_list()
@@ -143,18 +165,22 @@ def train(recipe: Recipe, data: Path, run: Path, initial: Path | None = None) ->
     trainer = Trainer(recipe, build_model(recipe.model, initial, kept), run / CHECKPOINT)
     if trainer.checkpoint.exists():
         trainer.resume()
-    progress = trainer.progress
-    began = time.process_time() - progress.core_seconds
+    progress, processes = trainer.progress, trainer.accelerator.num_processes
+    resumed_at = trainer.accelerator.gather(torch.tensor([progress.steps], device=trainer.device))
+    if len(resumed_at.unique()) > 1:
+        raise InputError(f"{run} is not the same on every machine. Use a shared folder")
+    torch.manual_seed(recipe.seed + trainer.accelerator.process_index)  # For dropout.
+    began = time.process_time() - progress.core_seconds / processes
     on_cpu = trainer.device.type == "cpu"
     precision = fastest_precision() if on_cpu else "fp32"
     sample = corpora.batches(replace(recipe.stages[-1], tokens=recipe.batch_tokens), vocabulary)
     use_precision(trainer.model, precision, lambda: [trainer.gradients(b)[0] for b in sample])
     # Two batches side by side get a third more from two cores than one batch spread over both.
-    workers = min(torch.get_num_threads(), 2) if on_cpu else 1
+    workers = min(torch.get_num_threads(), 2) if on_cpu and processes == 1 else 1
     torch.set_num_threads(torch.get_num_threads() // workers)
-    log.info(
-        "training on %s from step %d", f"CPU in {precision}" if on_cpu else "CUDA", progress.steps
-    )
+    place = f"CPU in {precision}" if on_cpu else "CUDA"
+    rank = f"process {trainer.accelerator.process_index + 1} of {processes}"
+    log.info("training on %s from step %d, %s", place, progress.steps, rank)
 
     total, saved, mean_loss = trainer.total_tokens, time.monotonic(), 0.0
     pause = 1 if sys.stderr.isatty() else 60
@@ -165,15 +191,16 @@ def train(recipe: Recipe, data: Path, run: Path, initial: Path | None = None) ->
         unit_scale=True,
         mininterval=pause,
         maxinterval=pause,
+        disable=not trainer.accelerator.is_main_process,
     )
     with bar, ThreadPoolExecutor(workers) as pool:
         for stage in recipe.stages[progress.stage :]:
             bar.set_description(stage.name)
-            for loss in pool.map(
-                trainer.step, corpora.batches(stage, vocabulary)[progress.batch :]
-            ):
+            batches = corpora.batches(stage, vocabulary)
+            starts = range(progress.batch, len(batches), processes)
+            for loss in pool.map(trainer.step, (batches[i : i + processes] for i in starts)):
                 mean_loss += (loss - mean_loss) * (0.03 if mean_loss else 1)
-                progress.core_seconds = round(time.process_time() - began)
+                progress.core_seconds = round((time.process_time() - began) * processes)
                 bar.set_postfix(loss=mean_loss, core_min=progress.core_seconds // 60, refresh=False)
                 bar.update(min(progress.tokens, total) - bar.n)
                 if time.monotonic() - saved > _SAVE_EVERY_SECONDS:
@@ -181,4 +208,5 @@ def train(recipe: Recipe, data: Path, run: Path, initial: Path | None = None) ->
                     saved = time.monotonic()
             progress.stage, progress.batch = progress.stage + 1, 0
             trainer.save()
+    trainer.accelerator.end_training()
     return progress

@@ -7,6 +7,7 @@ import torch
 from safetensors.torch import load_file
 
 from virgola.checks.language import MODELS
+from virgola.inference.decoding import correct
 from virgola.inference.manifest import TRAINED
 from virgola.inference.model import Model
 from virgola_export import train as training
@@ -38,7 +39,7 @@ def shipped():
 
 
 def assert_graphs_match(model, folder):
-    onnx = Model(folder, exact=True)
+    onnx = Model(folder, precision="fp32")
     batch = training.collate([make_example(PAIR, onnx.vocabulary)], torch.device("cpu"))
     with torch.no_grad():
         encoded = model.encode(batch.source)
@@ -46,10 +47,10 @@ def assert_graphs_match(model, folder):
             *encoded, model.encoder.word(batch.previous), batch.cursor, batch.run
         )
         generated = model.generate(query[0], batch.previous[0]).exp().topk(4)
-    states, offsets, memory = onnx.encoder(ids=batch.source.numpy())
+    states, offsets, memory = (x.numpy() for x in onnx.encode(batch.source.numpy(), False)[1])
     steps = {name: getattr(batch, name).numpy() for name in ("previous", "cursor", "run")}
-    decoded = onnx.decoder(states=states, offsets=offsets, memory=memory, **steps)
-    top = onnx.generator(query=decoded[2][0], at_cursor=batch.previous[0].numpy())
+    decoded = onnx.graph("decoder")(states=states, offsets=offsets, memory=memory, **steps)
+    top = onnx.graph("generator")(query=decoded[2][0], at_cursor=batch.previous[0].numpy())
     expected = [*encoded, gate.sigmoid(), copy.exp(), query, *generated]
     for found, wanted in zip([states, offsets, memory, *decoded, *top], expected, strict=True):
         np.testing.assert_allclose(found, wanted.numpy(), atol=2e-4, rtol=1e-4)
@@ -67,14 +68,16 @@ def test_the_shipped_graphs_match_torch(shipped):
     )
 
 
-def test_int8_stays_close_to_torch(shipped, checker):
-    ids = checker.model("en").vocabulary.encode(PAIR.source).ids
-    _, offsets, _ = checker.model("en").encoder(ids=np.array([ids]))
+@pytest.mark.parametrize(("precision", "tolerance"), [("int8", 0.01), ("fp16", 0.001)])
+def test_rounded_graphs_stay_close_to_torch(shipped, precision, tolerance):
+    """The fp16 graphs are CUDA's. A CPU can run them too, slowly."""
+    model = Model(MODELS / "en", precision=precision)
+    [correction] = correct(model, [PAIR.source])
     with torch.no_grad():
-        assert (
-            np.abs(np.exp(offsets) - shipped.encode(torch.tensor([ids]))[1].exp().numpy()).mean()
-            < 0.01
-        )
+        exact = shipped.encode(torch.tensor([correction.tokens.ids]))[1].exp().numpy()
+    assert np.abs(correction.offsets - exact).mean() < tolerance
+    assert model.vocabulary.decode([step.token for step in correction.steps[:2]]) == " She has"
+    assert model.vocabulary.decode([model.fill("It depends", " you.").argmax()]) == " on"
 
 
 def test_int8_training_follows_the_exact_gradient(checker, tmp_path):

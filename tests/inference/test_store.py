@@ -10,7 +10,7 @@ from support import WRONG
 from virgola.checks.language import MODELS
 from virgola.errors import ModelError
 from virgola.inference.backbone import fetch_backbone
-from virgola.inference.manifest import MANIFEST, TRAINED, Manifest
+from virgola.inference.manifest import FORMAT, MANIFEST, TRAINED, Manifest
 from virgola.inference.progress import quietly
 from virgola.inference.store import prepared
 
@@ -81,7 +81,7 @@ def test_a_damaged_or_newer_model_folder_is_refused(tmp_path, monkeypatch):
     folder = shutil.copytree(ENGLISH, tmp_path / "en")
     (folder / TRAINED).write_bytes(b"")
     with pytest.raises(ModelError, match="damaged"):
-        prepared(folder, int8=True)
-    (folder / MANIFEST).write_text(json.dumps({"format": 2}))
+        prepared(folder, "int8")
+    (folder / MANIFEST).write_text(json.dumps({"format": FORMAT + 1}))
     with pytest.raises(ModelError, match="Upgrade Virgola"):
-        prepared(folder, int8=True)
+        prepared(folder, "int8")

@@ -3,10 +3,13 @@ import { homedir } from "node:os";
 import * as vscode from "vscode";
 import {
   CloseAction,
+  DocumentDiagnosticRequest,
+  type DynamicFeature,
   ErrorAction,
   type InitializeParams,
   LanguageClient,
   type LanguageClientOptions,
+  type StaticFeature,
 } from "vscode-languageclient/node";
 
 import manifest from "../package.json";
@@ -57,6 +60,14 @@ export class VirgolaClient extends LanguageClient {
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
     params.capabilities.experimental = { virgolaStatus: true };
+  }
+
+  /** A pull is answered only when all is checked. Without pulls, findings appear as they come. */
+  override registerFeature(feature: StaticFeature | DynamicFeature<unknown>): void {
+    const method = "registrationType" in feature && feature.registrationType.method;
+    if (method !== DocumentDiagnosticRequest.method) {
+      super.registerFeature(feature);
+    }
   }
 
   /** One failure makes the library show several messages. They go to the log, and we show one. */

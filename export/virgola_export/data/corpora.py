@@ -2,7 +2,7 @@
 
 import gzip
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
@@ -62,14 +62,14 @@ def read_rows(path: Path) -> list[list[str]]:
     return [line.split("\t") for line in lines if line]
 
 
-def read_m2(path: Path) -> list[M2Sentence]:
+def read_m2(path: Path, skipped: Container[str] = NOT_CORRECTED) -> list[M2Sentence]:
     sentences = []
     for block in read_paragraphs(path):
         by_annotator: dict[str, list[M2Edit]] = {}
         for line in (line for line in block if line.startswith("A ")):
             span, kind, correction, *_, annotator = line[2:].split("|||")
             edits = by_annotator.setdefault(annotator, [])
-            if kind not in NOT_CORRECTED:
+            if kind not in skipped:
                 start, end = map(int, span.split())
                 edits.append(M2Edit(start, end, correction.replace("-NONE-", ""), kind))
         sentences.append(M2Sentence(block[0][2:].split(), list(by_annotator.values()) or [[]]))

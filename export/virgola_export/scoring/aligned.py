@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from virgola.text.edits import Edit, Span, apply_edits
 from virgola_export.data.corpora import corpus_format, read_m2, read_rows
-from virgola_export.scoring.counts import Correction, Item
+from virgola_export.scoring.counts import Correction, Item, Scorer
 
 _TOKEN = regex.compile(r"\w+(?:['’](?=\w))?|\S")
 _CHARACTER = regex.compile(r"\S")
@@ -35,7 +35,7 @@ def _runs(source: Sequence[str], target: Sequence[str]) -> list[list[int]]:
     return merged
 
 
-class AlignedScorer:
+class AlignedScorer(Scorer):
     def __init__(self, by_character: bool) -> None:
         self._unit = _CHARACTER if by_character else _TOKEN
 

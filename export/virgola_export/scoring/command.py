@@ -11,10 +11,11 @@ from virgola.prose.formats import PLAIN
 from virgola.settings.profile import Profile
 from virgola.text.edits import Edit, apply_edits
 from virgola.text.findings import Severity, first_fixes
-from virgola_export.data.corpora import corpus_format, read_lines, read_m2, read_pairs
+from virgola_export.data.corpora import corpus_format, read_lines, read_m2, read_pairs, read_rows
 from virgola_export.scoring.aligned import AlignedScorer
+from virgola_export.scoring.breakdown import breakdown
 from virgola_export.scoring.corrector import findings_of
-from virgola_export.scoring.counts import Scorer, compare
+from virgola_export.scoring.counts import Scorer, total
 from virgola_export.scoring.splice_paper import paper_model, repairs
 from virgola_export.scoring.splices import is_repaired, spliced_commas
 
@@ -28,7 +29,7 @@ class Scoring:
     every: int
     show: bool
 
-    def _language(self, path: Path) -> Language:
+    def language(self, path: Path) -> Language:
         """That of most of the file. It settles the metric: each sentence still finds its own."""
         if corpus_format(path) == "m2":
             texts = [" ".join(sentence.tokens) for sentence in read_m2(path)]
@@ -39,15 +40,19 @@ class Scoring:
             raise InputError(f"{path} has no sentence in a language that Virgola checks")
         return found[0]
 
-    def scorer(self, path: Path) -> Scorer:
-        if (language := self._language(path)).code != "en":
+    def scorer(self, path: Path, m2: bool = False) -> Scorer:
+        if (language := self.language(path)).code != "en":
+            if m2:
+                raise InputError(f"{path} is not in English, the one language that --m2 scores")
             return AlignedScorer(by_character=not language.spaced)
-        from virgola_export.scoring.errant_score import ErrantScorer  # spaCy is slow to import.
+        # spaCy is slow to import.
+        from virgola_export.scoring.errant_score import ErrantScorer
+        from virgola_export.scoring.max_match import MaxMatchScorer
 
-        return ErrantScorer()
+        return MaxMatchScorer() if m2 else ErrantScorer()
 
-    def corrections(self, path: Path) -> None:
-        scorer = self.scorer(path)
+    def corrections(self, path: Path, m2: bool, by_type: bool, errors: bool) -> None:
+        scorer = self.scorer(path, m2)
         items = scorer.read(path)[:: self.every]
         found = findings_of(self.checker, [item.text for item in items], self.profile)
         for label, hints in (("every first fix", True), ("hints aside", False)):
@@ -55,8 +60,27 @@ class Scoring:
             if self.show and hints:
                 for item, changes in zip(items, edits, strict=True):
                     print(item.text, apply_edits(item.text, changes), sep="\t")
-            hypotheses = [scorer.hypothesis(*pair) for pair in zip(items, edits, strict=True)]
-            print(f"{path}  {len(items)} sentences, {label}:  {compare(items, hypotheses)}")
+            matches = scorer.compare(items, edits)
+            if hints and (by_type or errors):
+                print(*breakdown(scorer, items, matches, errors), sep="\n")
+            print(f"{path}  {len(items)} sentences, {label}:  {total(matches)}")
+
+    def minimal_pairs(self, path: Path) -> None:
+        """Any warning counts, as a bad sentence may have repairs other than its twin."""
+        rows = read_rows(path)[:: self.every]
+        shares = []
+        for column, wrong in ((0, True), (1, False)):
+            texts = [row[column] for row in rows]
+            found = findings_of(self.checker, texts, self.profile)
+            flagged = [any(f.severity is Severity.WARNING for f in some) for some in found]
+            shares.append(flagged.count(wrong) / max(len(rows), 1))
+            for text, is_flagged in zip(texts, flagged, strict=True):
+                if self.show and is_flagged != wrong:
+                    print("missed" if wrong else "false alarm", text, sep="\t")
+        print(
+            f"{path}  {len(rows)} pairs:  {shares[0]:.1%} of bad sentences flagged, "
+            f"{shares[1]:.1%} of good ones left alone"
+        )
 
     def clean(self, path: Path) -> None:
         """In edited text, nearly every finding is a false alarm."""
@@ -64,7 +88,7 @@ class Scoring:
         found = [f for findings in findings_of(self.checker, texts, self.profile) for f in findings]
         for finding in found if self.show else ():
             print(finding.rule, finding.context, finding.message, sep="\t")
-        spaced = self._language(path).spaced
+        spaced = self.language(path).spaced
         size = sum(len(text.split() if spaced else text) for text in texts)
         rates = (f"{1000 * sum(f.severity is s for f in found) / size:.1f} {s}s" for s in Severity)
         print(
@@ -87,7 +111,7 @@ class Scoring:
 
     def splices(self, path: Path, variant: str | None) -> None:
         """A sentence is sound if it has a comma, and its correction finds no splice in it."""
-        if not (joiners := self._language(path).splice):
+        if not (joiners := self.language(path).splice):
             raise InputError(f"{path} is in a language that has no rule against comma splices")
         pairs = [pair for pair in read_pairs(path) if ", " in pair.source][:: self.every]
         spliced, sound = list[bool](), list[bool]()

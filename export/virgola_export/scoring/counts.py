@@ -1,9 +1,10 @@
 """Precision, recall and F0.5 of corrections, each of which matches a reference's or does not."""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple
 
 from virgola.text.edits import Edit, Span
 
@@ -47,19 +48,53 @@ class Item:
     tokens: list[Span]
     references: list[set[Correction]]
 
+    @property
+    def words(self) -> list[str]:
+        return [span.of(self.text) for span in self.tokens]
 
-class Scorer(Protocol):
+
+class Match(NamedTuple):
+    """A sentence's corrections beside those of one reference."""
+
+    found: set[Correction]
+    wanted: set[Correction]
+
+    @property
+    def counts(self) -> Counts:
+        found, wanted = self
+        return Counts(len(found & wanted), len(found - wanted), len(wanted - found))
+
+
+class Scorer(ABC):
+    @abstractmethod
     def read(self, path: Path) -> list[Item]: ...
 
+    @abstractmethod
     def hypothesis(self, item: Item, edits: Sequence[Edit]) -> set[Correction]: ...
 
+    def matches(self, item: Item, edits: Sequence[Edit]) -> list[Match]:
+        found = self.hypothesis(item, edits)
+        return [Match(found, reference) for reference in item.references]
 
-def compare(items: Sequence[Item], hypotheses: Sequence[set[Correction]]) -> Counts:
-    """As in `errant_compare`, each sentence takes the reference that best suits the total."""
-    total = Counts()
-    for item, found in zip(items, hypotheses, strict=True):
-        options = [
-            total + Counts(len(found & r), len(found - r), len(r - found)) for r in item.references
-        ]
-        total = max(options, key=lambda c: (round(c.f_half, 4), c.right, -c.wrong, -c.missed))
-    return total
+    def error_type(self, item: Item, correction: Correction) -> str:
+        start, end, text = correction
+        if sorted(item.words[start:end]) == sorted(text.split()):
+            return "order"
+        return "missing" if start == end else "replaced" if text else "unnecessary"
+
+    def compare(self, items: Sequence[Item], edits: Sequence[Sequence[Edit]]) -> list[Match]:
+        """As in ERRANT and M2, each sentence takes the reference that best suits the total."""
+        chosen, so_far = [], Counts()
+
+        def merit(match: Match) -> tuple[float, int, int, int]:
+            c = so_far + match.counts
+            return round(c.f_half, 4), c.right, -c.wrong, -c.missed
+
+        for item, changes in zip(items, edits, strict=True):
+            chosen.append(max(self.matches(item, changes), key=merit))
+            so_far += chosen[-1].counts
+        return chosen
+
+
+def total(matches: Iterable[Match]) -> Counts:
+    return sum((match.counts for match in matches), Counts())

@@ -1,6 +1,6 @@
 """Find the corrections between two English sentences, as ERRANT does."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 
 import errant
@@ -8,12 +8,15 @@ import spacy
 
 from virgola.errors import VirgolaError
 from virgola.text.edits import Edit, Span, apply_edits
-from virgola_export.data.corpora import corpus_format, read_m2, read_rows
+from virgola_export.data.corpora import NOT_CORRECTED, corpus_format, read_m2, read_rows
 from virgola_export.data.detokenise import spaces_before
-from virgola_export.scoring.counts import Correction, Item
+from virgola_export.scoring.counts import Correction, Item, Scorer
 
 
-class ErrantScorer:
+class ErrantScorer(Scorer):
+    skipped: Container[str] = NOT_CORRECTED
+    """The types of an M2 file's edits that do not count."""
+
     def __init__(self) -> None:
         try:
             self._nlp = spacy.load("en_core_web_sm", disable=["ner"])
@@ -37,7 +40,7 @@ class ErrantScorer:
     def read(self, path: Path) -> list[Item]:
         items = []
         if corpus_format(path) == "m2":
-            for sentence in read_m2(path):
+            for sentence in read_m2(path, self.skipped):
                 text, spans = "", []
                 for spaced, token in zip(
                     spaces_before(sentence.tokens), sentence.tokens, strict=True
@@ -54,8 +57,8 @@ class ErrantScorer:
             items.append(Item(text, self._tokenise(text), references))
         return items
 
-    def hypothesis(self, item: Item, edits: Sequence[Edit]) -> set[Correction]:
-        """The edits as ERRANT sees them. Words that they leave alone keep the corpus's tokens."""
+    def corrected_words(self, item: Item, edits: Sequence[Edit]) -> list[str]:
+        """Words that the edits leave alone keep the corpus's tokens."""
         text, tokens, start = item.text, [], 0
         for end in (*(i for i, c in enumerate(text) if c == " "), len(text)):
             if any(edit.start <= end < edit.end for edit in edits):
@@ -66,4 +69,15 @@ class ErrantScorer:
             else:
                 tokens += [span.of(text) for span in item.tokens if start <= span.start < end]
             start = end + 1
-        return self._corrections([span.of(text) for span in item.tokens], tokens)
+        return tokens
+
+    def hypothesis(self, item: Item, edits: Sequence[Edit]) -> set[Correction]:
+        return self._corrections(item.words, self.corrected_words(item, edits))
+
+    def error_type(self, item: Item, correction: Correction) -> str:
+        """ERRANT's, for this correction made alone."""
+        (start, end, text), words = correction, item.words
+        corrected = [*words[:start], *text.split(), *words[end:]]
+        parsed = [self._annotator.parse(" ".join(tokens)) for tokens in (words, corrected)]
+        place = [start, end, start, start + len(text.split())]
+        return str(self._annotator.import_edit(*parsed, place, min=False).type.partition(":")[2])

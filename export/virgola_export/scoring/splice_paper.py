@@ -21,7 +21,7 @@ VARIANTS = ("baseline", "left", "both", "filtered")
 
 
 def paper_model() -> Model:
-    return Model(MODELS / "it" / SPLICE, exact=True)
+    return Model(MODELS / "it" / SPLICE, precision="fp32")
 
 
 def repairs(model: Model, variant: str, sentence: str) -> list[Edit]:

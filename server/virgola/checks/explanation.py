@@ -65,7 +65,7 @@ def _shown(text: str) -> str:
 
 def explain(model: Model, language: Language, sentence: str) -> Explanation:
     text = Respelled(model, language, sentence).text
-    [correction] = correct(model, [text], language.edit_bias)
+    [correction] = correct(model, [text], language.edit_bias, screened=False)
     ends, copied = correction.tokens.ends, {step.source for step in correction.steps}
     pieces = {i: _shown(text[ends[i - 1] : ends[i]]) for i in range(1, len(ends) - 1)}
     pieces[1] = f" {pieces[1]}"

@@ -67,7 +67,8 @@ def grammar_suggestions(
             if language.spaced:
                 edits = kinds.keeping_tense(edits, sentence, language)
             rule, span = kind_of(edits[0], sentence, language), underline(edits[0], sentence)
-            yield Suggestion(rule, span, confidence, (*dict.fromkeys(edits),))
+            chance = language.calibration.chance(rule, confidence)
+            yield Suggestion(rule, span, chance, (*dict.fromkeys(edits),))
 
 
 def suspect_commas(

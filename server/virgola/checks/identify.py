@@ -55,7 +55,7 @@ class Identifier:
         others = {w for own in self._spaced if own is not self._english for w in own.words.closed}
         self._only_english = self._english.words.closed - others
         self._never_english = others - self._english.words.closed
-        self._identify = lru_cache(maxsize=16384)(self._work_out)
+        self._identify = lru_cache(maxsize=8192)(self._work_out)
 
     def identify(self, text: str) -> str | None:
         """A language's code, FOREIGN or UNDECIDED_HAN. None if the text is too short to tell."""

@@ -1,5 +1,6 @@
 """A language is a folder in `models/`: weights, word lists, and the facts in `language.toml`."""
 
+import math
 import tomllib
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -10,6 +11,7 @@ import regex
 
 from virgola.checks.dictionary import WORD, Dictionary
 from virgola.checks.suggestion import Suggestion
+from virgola.errors import ModelError
 
 MODELS = Path(__file__).parent.parent / "models"
 FACTS = "language.toml"
@@ -76,6 +78,21 @@ class SpellingFacts:
 
 
 @dataclass(frozen=True)
+class Calibration:
+    """A line in log-odds, from a check's own confidence to the chance that its fix is right."""
+
+    slope: float = 1.0
+    intercepts: dict[str, float] = field(default_factory=dict)
+    """By rule. A rule with none keeps its own confidence."""
+
+    def chance(self, rule: str, confidence: float) -> float:
+        if rule not in self.intercepts:
+            return confidence
+        right = confidence**self.slope * math.exp(self.intercepts[rule])
+        return right / (right + math.pow(max(1 - confidence, 0), self.slope))
+
+
+@dataclass(frozen=True)
 class Sound:
     rule: str
     doubtful: str
@@ -97,6 +114,7 @@ class Language:
     """Whether a sentence is read again once its sure corrections are applied."""
     splice: Joiners | None = None
     spelling: SpellingFacts = field(default_factory=SpellingFacts)
+    calibration: Calibration = field(default_factory=Calibration)
     sounds: list[Sound] = field(default_factory=list)
     summaries: dict[str, str] = field(default_factory=dict)
     """For a rule, what to say in place of its usual summary."""
@@ -121,11 +139,16 @@ class Language:
 def load_language(folder: Path) -> Language:
     converter = cattrs.Converter()
     converter.register_structure_hook_func(lambda t: t == Words, lambda s, _: frozenset(s.split()))
-    table = tomllib.loads((folder / FACTS).read_text(encoding="utf-8"))
-    return converter.structure({**table, "folder": folder}, Language)
+    try:
+        table = tomllib.loads((folder / FACTS).read_text(encoding="utf-8-sig"))
+        return converter.structure({**table, "folder": folder}, Language)
+    except (OSError, ValueError, cattrs.BaseValidationError) as error:
+        raise ModelError(
+            f"{folder} is not a model folder: {FACTS} is unusable ({error})"
+        ) from error
 
 
-def shipped_languages() -> dict[str, Language]:
-    return {
-        path.parent.name: load_language(path.parent) for path in sorted(MODELS.glob(f"*/{FACTS}"))
-    }
+def languages_in(folder: Path) -> dict[str, Language]:
+    """By code, the language of each model folder inside this one."""
+    found = (load_language(path.parent) for path in sorted(folder.glob(f"*/{FACTS}")))
+    return {language.code: language for language in found}

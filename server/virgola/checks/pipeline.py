@@ -91,7 +91,9 @@ def _revised(
     revisions = [Revision(*pair, language) for pair in zip(sentences, found, strict=True)]
     texts = [revision.text for revision in revisions if revision.text]
     second = {
-        text: list(grammar_suggestions(proposals(c, model.vocabulary, text, language), text, language))
+        text: list(
+            grammar_suggestions(proposals(c, model.vocabulary, text, language), text, language)
+        )
         for text, c in zip(texts, correct(model, texts, language.edit_bias), strict=True)
     }
     return [revision.merged(second.get(revision.text, ())) for revision in revisions]

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
+import regex
+
 from virgola.checks.dictionary import WORD, cased_like, stems
 from virgola.checks.language import Language, SpellingFacts
 from virgola.checks.suggestion import Suggestion
@@ -22,6 +24,7 @@ _ALTERNATIVE_MARGIN = 2.5
 _WORST_FIT = -16.0
 _REGULARISED_COST = 0.5
 """That of a regular ending on an irregular word: "teached" for "taught"."""
+_NAME_BEFORE = regex.compile(r"""(?r)[ "(](?:\p{Lu}\pL+|\p{Lu}\.) \Z""")
 
 
 class Merit(NamedTuple):
@@ -56,6 +59,10 @@ class Evidence(NamedTuple):
     """Whether the word is built from known parts."""
     before_term: float
     """Whether a technical or foreign word follows it, so that the two may be one term."""
+    after_name: float
+    quoted: float
+    """Whether a quotation mark or a bracket is beside it, as with a foreign word."""
+    hyphenated: float
 
 
 def weighed(weights: Mapping[str, float], features: Merit | Evidence) -> float:
@@ -187,6 +194,9 @@ def evidence(model: Model, language: Language, sentence: str, span: Span, best: 
         before_term=bool(
             following and dictionary.knows(following[0]) and not dictionary.lists(following[0])
         ),
+        after_name=bool(_NAME_BEFORE.search(sentence, endpos=span.start)),
+        quoted=sentence.endswith(('"', "("), 0, span.start) or sentence.startswith('"', span.end),
+        hyphenated="-" in sentence[max(span.start - 1, 0) : span.end + 1],
     )
 
 

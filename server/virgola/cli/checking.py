@@ -8,7 +8,7 @@ from pathlib import Path
 
 from virgola.cli.sources import BOM, STDIN, find_files, read_text
 from virgola.cli.terminal import Progress, complain
-from virgola.engine.checker import Checker
+from virgola.engine.checker import Checker, own_models
 from virgola.engine.findings import collect
 from virgola.errors import InputError, ModelError
 from virgola.prose.formats import PLAIN, find_format
@@ -29,7 +29,10 @@ class Checked:
 
 
 class Run:
-    def __init__(self, arguments: Sequence[str], stdin_name: Path | None) -> None:
+    def __init__(
+        self, arguments: Sequence[str], stdin_name: Path | None, models: Sequence[Path]
+    ) -> None:
+        self._models = own_models(models)
         self._paths, self._stdin_name = find_files(arguments), stdin_name or Path("<stdin>")
         self._told: set[str] = set()
         self.failures: list[tuple[str, str]] = []
@@ -41,7 +44,7 @@ class Run:
 
     def __iter__(self) -> Iterator[Checked]:
         with closing(Progress()) as progress:
-            checker = Checker(progress.report)
+            checker = Checker(progress.report, self._models)
             for number, path in enumerate(self._paths):
                 name = self._stdin_name if path == STDIN else path
 
@@ -68,6 +71,7 @@ class Run:
         text = stored.removeprefix(BOM)
         findings, problems = list[Finding](), list(profile.problems)
         if not profile.excludes(name):
+            checker.use(profile.settings)
             document = checker.read(text, find_format(name) or PLAIN, profile.settings.language)
             findings, problems = collect(
                 document, checker.results(document.sentences, show), profile

@@ -4,29 +4,30 @@ import json
 import sys
 from argparse import Namespace
 from contextlib import closing
+from pathlib import Path
 
-from virgola.checks.language import shipped_languages
 from virgola.cli.checking import Run
 from virgola.cli.fixing import rewrite, unified_diff
 from virgola.cli.main import COULD_NOT_CHECK
 from virgola.cli.reports import REPORTS, counted
 from virgola.cli.sources import STDIN
 from virgola.cli.terminal import Progress, complain
-from virgola.engine.checker import Checker
+from virgola.engine.checker import Checker, own_models
 from virgola.engine.explaining import full_form
 from virgola.engine.findings import collect
 from virgola.errors import InputError, ModelError
 from virgola.inference.model import Model
+from virgola.inference.sessions import Hardware
 from virgola.prose.formats import PLAIN
-from virgola.settings.profile import Profile
-from virgola.settings.schema import json_schema
+from virgola.settings.profile import Profile, find_project, load_profile
+from virgola.settings.schema import Settings, json_schema
 from virgola.text.characters import printable
 from virgola.text.edits import apply_edits
 from virgola.text.findings import Severity, first_fixes
 
 
 def check(arguments: Namespace) -> int:
-    run = Run(arguments.paths, arguments.stdin_filename)
+    run = Run(arguments.paths, arguments.stdin_filename, arguments.model)
     files = list(run)
     for line in REPORTS[arguments.format](files, run.failures):
         print(line)
@@ -43,7 +44,7 @@ def _write_verbatim(text: str) -> None:
 
 
 def fix(arguments: Namespace) -> int:
-    run = Run(arguments.paths, arguments.stdin_filename)
+    run = Run(arguments.paths, arguments.stdin_filename, arguments.model)
     for file in run:
         edits = first_fixes(file.findings)
         old, new = file.bom + file.text, file.bom + apply_edits(file.text, edits)
@@ -60,9 +61,14 @@ def fix(arguments: Namespace) -> int:
     return COULD_NOT_CHECK if run.failures else 0
 
 
+def _settings_here() -> Settings:
+    return load_profile(find_project(Path.cwd())).settings
+
+
 def explain(arguments: Namespace) -> int:
     with closing(Progress()) as progress:
-        checker = Checker(progress.report)
+        checker = Checker(progress.report, own_models(arguments.model))
+        checker.use(_settings_here())
         document = checker.read(arguments.sentence, PLAIN)
         if not document.sentences:
             raise InputError("there is no sentence to explain in a language that Virgola checks")
@@ -74,14 +80,15 @@ def explain(arguments: Namespace) -> int:
 
 
 def download(arguments: Namespace) -> int:
-    known = shipped_languages()
+    known, settings = Checker(folders=own_models(arguments.model)).languages, _settings_here()
+    hardware = Hardware(settings.device, settings.threads)
     for code in known if arguments.all else arguments.languages or ["en"]:
         if code not in known:
             raise ModelError(
                 f"there is no model for {code!r}. This release has: {', '.join(known)}"
             )
         with closing(Progress()) as progress:
-            model = Model(known[code].folder, progress.report, arguments.source)
+            model = Model(known[code].folder, progress.report, arguments.source, hardware=hardware)
             device = model.splice_model.device
         print(f"{code}: ready, runs on {device}")
     return 0

@@ -21,7 +21,16 @@ def _parser() -> argparse.ArgumentParser:
         "virgola", description="Check grammar and spelling, on this machine."
     )
     parser.add_argument("--version", action="version", version=f"virgola {__version__}")
-    common = argparse.ArgumentParser(add_help=False)
+    models = argparse.ArgumentParser(add_help=False)
+    models.add_argument(
+        "--model",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FOLDER",
+        help="a model of your own, in place of the shipped one for its language",
+    )
+    common = argparse.ArgumentParser(add_help=False, parents=[models])
     common.add_argument(
         "-v", "--verbose", action="store_true", help="log the device and other details"
     )
@@ -65,7 +74,7 @@ def _parser() -> argparse.ArgumentParser:
         help="take the backbone from this folder, not the hub",
     )
     serve = commands.add_parser(
-        "serve", help="run the language server on standard input and output"
+        "serve", parents=[models], help="run the language server on standard input and output"
     )
     serve.add_argument("--stdio", action="store_true", help="accepted because some editors pass it")
     serve.set_defaults(verbose=True)
@@ -79,7 +88,7 @@ def _run(arguments: argparse.Namespace) -> int:
     if arguments.command == "serve":
         from virgola.lsp.server import serve
 
-        serve()
+        serve(arguments.model)
     from virgola.cli import commands
 
     status: int = getattr(commands, arguments.command)(arguments)

@@ -2,40 +2,49 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
 from virgola.checks.explanation import Explanation, explain
-from virgola.checks.language import load_language, shipped_languages
+from virgola.checks.language import MODELS, languages_in, load_language
 from virgola.checks.pipeline import check_sentences
 from virgola.checks.suggestion import Suggestion
 from virgola.engine.document import Document, read_document
 from virgola.engine.languages import Languages
 from virgola.inference.model import Model
 from virgola.inference.progress import Report, quietly
+from virgola.inference.sessions import Hardware, return_memory
 from virgola.prose.formats import Format
 from virgola.prose.sentences import Passage, Sentence
-from virgola.settings.schema import AUTO
+from virgola.settings.schema import AUTO, Settings
+from virgola.settings.store import Store
 
-_CACHED_SENTENCES = 50_000
-_BATCH_TOKENS = 600
-"""A batch cannot be interrupted, so this bounds how long other work waits for it."""
+_CACHED_SENTENCES = 2048
+"""Enough for undoing, and for text that files share. An open document keeps its own results."""
+_FIRST_WINDOW, _WIDEST_WINDOW = 4, 1024
 
 Results = dict[Passage, tuple[Suggestion, ...]]
 
 
+def own_models(folders: Iterable[Path] = ()) -> list[Path]:
+    """The model folders in the user's configuration folder, and then `folders`."""
+    stored = languages_in(Store.of_user().data / "models").values()
+    return [*(language.folder for language in stored), *folders]
+
+
 class Checker:
-    """`batches`, `infer` and `explain` use the models, and belong on one thread."""
+    """`use`, `unload`, `batches`, `infer` and `explain` use the models, on one thread alone."""
 
     def __init__(self, report: Report = quietly, folders: Iterable[Path] = ()) -> None:
         """Each of the model `folders` takes the place of the shipped one for its language."""
-        self.languages = shipped_languages() | {
+        self.languages = languages_in(MODELS) | {
             own.code: own for own in map(load_language, folders)
         }
         self._reader = Languages(self.languages)
         self._report = report
+        self._hardware = Hardware()
         self._models: dict[str, Model] = {}
         self._cache: OrderedDict[Passage, tuple[Suggestion, ...]] = OrderedDict()
         self._lock = threading.Lock()
@@ -43,49 +52,78 @@ class Checker:
         self.device: str | None = None
         """Where the models run, once one is loaded."""
 
+    def use(self, settings: Settings) -> None:
+        """Run the models where these settings say. Raises ModelError if they cannot run there."""
+        hardware = Hardware(settings.device, settings.threads)
+        if hardware != self._hardware:
+            hardware.uses_cuda()
+            self._hardware = hardware
+            self.unload()
+
     def model(self, language: str) -> Model:
         """Loaded on first use. Raises ModelError if it can be neither found nor fetched."""
         if language not in self._models:
-            self._models[language] = Model(self.languages[language].folder, self._report)
+            folder = self.languages[language].folder
+            self._models[language] = Model(folder, self._report, hardware=self._hardware)
             self.device = self._models[language].device
         return self._models[language]
+
+    def unload(self, but: Container[str] = ()) -> None:
+        """Free the models, `but` for those of these languages."""
+        self._models = {code: model for code, model in self._models.items() if code in but}
+        return_memory()
 
     def read(self, source: str, format: Format, language: str = AUTO) -> Document:
         return read_document(source, format, self._reader, language)
 
-    def recall(self, sentences: Iterable[Sentence]) -> tuple[Results, dict[str, list[str]]]:
-        """What is known of these sentences, and the texts of the others in each language."""
+    def recall(
+        self, sentences: Iterable[Sentence], own: Results | None = None
+    ) -> tuple[Results, dict[str, list[str]]]:
+        """What `own` or the cache knows of the sentences, and by language the others' texts."""
         known, missing = Results(), dict[str, list[str]]()
         with self._lock:
             for passage in dict.fromkeys(sentence.passage for sentence in sentences):
-                if passage in self._cache:
+                if own and passage in own:
+                    known[passage] = own[passage]
+                elif passage in self._cache:
                     known[passage] = self._cache[passage]
                     self._cache.move_to_end(passage)
                 else:
                     missing.setdefault(passage.language, []).append(passage.text)
         return known, missing
 
-    def batches(self, language: str, texts: Sequence[str]) -> list[list[str]]:
-        """Group by number of tokens. The weights are read from memory once for each length."""
-        vocabulary = self.model(language).vocabulary
-        batches: list[list[str]] = []
-        for size, text in sorted((len(vocabulary.encode(text).ids), text) for text in texts):
-            if not batches or size * len(batches[-1]) > _BATCH_TOKENS:
-                batches.append([])
-            batches[-1].append(text)
-        return batches
+    def batches(self, language: str, texts: Sequence[str]) -> Iterator[list[str]]:
+        """The first texts first, in widening windows. Within one, like lengths go together.
+
+        A batch cannot be interrupted, so its size bounds how long other work waits for it.
+        """
+        start, width = 0, _FIRST_WINDOW
+        while window := texts[start : start + width]:
+            vocabulary, room = self.model(language).vocabulary, self.model(language).batch_tokens
+            batch: list[str] = []
+            for size, text in sorted((len(vocabulary.encode(text).ids), text) for text in window):
+                if size * len(batch) > 3 * room:
+                    yield batch
+                    batch = []
+                batch.append(text)
+            yield batch
+            start, width = start + width, min(8 * width, _WIDEST_WINDOW)
 
     def infer(self, language: str, batch: Sequence[str]) -> Results:
         passages = [Passage(language, text) for text in batch]
         with self._lock:
             results = {p: self._cache[p] for p in passages if p in self._cache}
         new = [passage for passage in passages if passage not in results]
-        check = partial(check_sentences, self.model(language), self.languages[language])
-        texts, middle = [passage.text for passage in new], len(new) // 2
-        # Two halves side by side, each on half of the cores.
-        shorter = self._helper.submit(check, texts[:middle])
-        longer = check(texts[middle:])
-        results.update(zip(new, shorter.result() + longer, strict=True))
+        model = self.model(language)
+        check = partial(check_sentences, model, self.languages[language])
+        texts = [passage.text for passage in new]
+        # Two halves side by side keep the cores busy while one of them runs Python.
+        if middle := len(texts) // 2 * (self._hardware.cores > 1):
+            shorter = self._helper.submit(check, texts[:middle])
+            longer = check(texts[middle:])
+            results.update(zip(new, shorter.result() + longer, strict=True))
+        else:
+            results.update(zip(new, check(texts), strict=True))
         with self._lock:
             self._cache.update(results)
             while len(self._cache) > _CACHED_SENTENCES:

@@ -1,4 +1,4 @@
-"""Put weights into the packaged graphs: merge LoRA, and quantise for the CPU.
+"""Put weights into the packaged graphs: merge LoRA, and round them for the device.
 
 A packaged graph holds no weights. In place of each it has an external tensor whose location is
 the weight's name, with `TRANSPOSED` as its doc string if the graph wants the transpose.
@@ -15,6 +15,7 @@ import onnx
 from numpy.typing import NDArray
 from onnx import helper
 
+from virgola.inference.screen import ENCODER, staged
 from virgola.inference.weights import LORA_SCALE, Floats
 
 TRANSPOSED = "transposed"
@@ -115,6 +116,19 @@ class _Assembler:
             product = self._node("MatMulIntegerToFloat", *inputs, domain="com.microsoft")
             self._node("Mul", product, size, output=node.output[0])
 
+    def _in_half(self, node: onnx.NodeProto) -> None:
+        """A product or a lookup in fp16. Sums and norms stay in fp32, where nothing overflows."""
+        inputs = [
+            self._constant(self._weight(name).astype(np.float16))
+            if name in self._slots
+            else self._node("Cast", name, to=onnx.TensorProto.FLOAT16)
+            if node.op_type == "MatMul"
+            else name
+            for name in node.input
+        ]
+        half = self._node(node.op_type, *inputs)
+        self._node("Cast", half, output=node.output[0], to=onnx.TensorProto.FLOAT)
+
     def _lookup(self, node: onnx.NodeProto) -> None:
         table, scales = _rounded(self._weight(node.input[0]), 1, 127)
         rows = self._node("Gather", self._constant(table), node.input[1])
@@ -129,16 +143,20 @@ class _Assembler:
             return False
         return bool(np.prod(slot.dims) >= _QUANTISED_FROM)
 
-    def assemble(self, int8: bool) -> None:
+    def assemble(self, precision: str) -> None:
         products = defaultdict(list)
         for node in self._graph.node:
-            if int8 and node.op_type == "MatMul" and self._is_large(node.input[1]):
+            if node.op_type == "MatMul" and self._is_large(node.input[1]):
                 products[node.input[0]].append(node)
         for node in self._graph.node:
-            if int8 and node.op_type == "Gather" and self._is_large(node.input[0]):
-                self._lookup(node)
-            elif node.op_type != "MatMul" or node not in products[node.input[0]]:
+            lookup = node.op_type == "Gather" and self._is_large(node.input[0])
+            product = node.op_type == "MatMul" and node in products[node.input[0]]
+            if precision == "fp32" or not (lookup or product):
                 self._nodes.append(node)
+            elif precision == "fp16":
+                self._in_half(node)
+            elif lookup:
+                self._lookup(node)
             elif node is products[node.input[0]][0]:
                 self._products(products[node.input[0]])
         used = {name for node in self._nodes for name in node.input}
@@ -149,12 +167,23 @@ class _Assembler:
         )
 
 
-def assemble(graphs: list[Path], weights: Mapping[str, Floats], int8: bool, folder: Path) -> None:
-    """Write runnable graphs of the same names into `folder`."""
+def assemble(
+    graphs: list[Path],
+    weights: Mapping[str, Floats],
+    screen: Mapping[str, Floats],
+    precision: str,
+    folder: Path,
+) -> None:
+    """Write runnable graphs of the same names into `folder`, and those of the `screen`, if any."""
     with (folder / _DATA).open("wb") as data:
         file = _TensorFile(data)
         for path in graphs:
             model = onnx.load(path, load_external_data=False)
-            _Assembler(model.graph, weights, path.name != UNADAPTED, file).assemble(int8)
             model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
-            (folder / path.name).write_bytes(model.SerializeToString())
+            whole = onnx.GraphProto()
+            whole.CopyFrom(model.graph)
+            parts = staged(whole, screen) if path.name == ENCODER else {path.name: whole}
+            for name, graph in parts.items():
+                _Assembler(graph, weights, name != UNADAPTED, file).assemble(precision)
+                model.graph.CopyFrom(graph)
+                (folder / name).write_bytes(model.SerializeToString())

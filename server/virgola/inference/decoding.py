@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from virgola.inference.model import Model
+from virgola.inference.offsets import LABELS
 from virgola.inference.tokens import Tokens
 from virgola.inference.weights import Floats
 
-BATCH_TOKENS = 512
+_WHOLE = 512
 _LONGEST_RUN = 6
 """After this many generated tokens in a row, the decoder has to copy."""
 
@@ -103,7 +104,9 @@ def _verify(
         to_beat = rate * float(biased[t, jump]) / edit_bias
         if 1 - rate > to_beat and run < _LONGEST_RUN:
             at_cursor = np.array([ids[cursor]], np.int64)
-            [chances], [tokens] = model.generator(query=queries[t : t + 1], at_cursor=at_cursor)
+            [chances], [tokens] = model.graph("generator")(
+                query=queries[t : t + 1], at_cursor=at_cursor
+            )
             best, *rivals = zip(tokens.tolist(), (chances * (1 - rate)).tolist(), strict=True)
             if best[1] > to_beat:
                 step = Step(best[0], None, best[1], rate, plain, tuple(rivals))
@@ -113,35 +116,46 @@ def _verify(
 
 
 def _decode_batch(
-    model: Model, sentences: list[Tokens], edit_bias: float, lookahead: int
+    model: Model, sentences: list[Tokens], edit_bias: float, lookahead: int, screened: bool
 ) -> list[Correction]:
-    states, offsets, memory = model.encoder(ids=np.array([s.ids for s in sentences], np.int64))
-    corrections = [Correction(s, np.exp(row)) for s, row in zip(sentences, offsets, strict=True)]
-    while active := [i for i, correction in enumerate(corrections) if not correction.finished]:
-        drafts = [corrections[i].draft(lookahead) for i in active]
+    ids = np.array([sentence.ids for sentence in sentences], np.int64)
+    corrections = [Correction(s, np.zeros((len(s.ids), len(LABELS)), "f")) for s in sentences]
+    doubtful, encoded = model.encode(ids, screened)
+    if not doubtful:
+        return corrections
+    states, offsets, memory = encoded
+    active = [corrections[i] for i in doubtful]
+    for correction, row in zip(active, np.exp(offsets.numpy()), strict=True):
+        correction.offsets = row
+    # Finished sentences stay in the batch, so that the encoder's outputs can stay on the device.
+    while not all(correction.finished for correction in active):
+        drafts = [[(0, 1, 0)] if c.finished else c.draft(lookahead) for c in active]
         length = max(map(len, drafts))
         # Attention is causal, so padding at the end changes nothing before it.
         rows = np.array([draft + draft[-1:] * (length - len(draft)) for draft in drafts], np.int64)
-        outputs = model.decoder(
-            states=states[active],
-            offsets=offsets[active],
-            memory=memory[active],
-            previous=rows[..., 0],
-            cursor=rows[..., 1],
-            run=rows[..., 2],
+        previous, cursor, run = np.ascontiguousarray(rows.transpose(2, 0, 1))
+        outputs = model.graph("decoder").resident(
+            states=states, offsets=offsets, memory=memory, previous=previous, cursor=cursor, run=run
         )
-        for i, draft, *output in zip(active, drafts, *outputs, strict=True):
-            _verify(model, corrections[i], draft, output, edit_bias)
+        fetched = (output.numpy() for output in outputs)
+        for correction, draft, *output in zip(active, drafts, *fetched, strict=True):
+            if not correction.finished:
+                _verify(model, correction, draft, output, edit_bias)
     return corrections
 
 
 def correct(
-    model: Model, sentences: Sequence[str], edit_bias: float = 1.0, lookahead: int = BATCH_TOKENS
+    model: Model,
+    sentences: Sequence[str],
+    edit_bias: float = 1.0,
+    lookahead: int = _WHOLE,
+    screened: bool = True,
 ) -> list[Correction]:
     """Decode sentences in batches of one length each, so that the encoder sees no padding.
 
     A step other than copying the next token counts `edit_bias` times its probability. With a
-    `lookahead` of 0 nothing is drafted, which is plain greedy decoding.
+    `lookahead` of 0 nothing is drafted, which is plain greedy decoding. A sentence that the
+    screen passes gets no steps.
     """
     encoded = [model.vocabulary.encode(sentence) for sentence in sentences]
     by_length = defaultdict(list)
@@ -149,8 +163,10 @@ def correct(
         by_length[len(tokens.ids)].append(i)
     corrections: dict[int, Correction] = {}
     for length, indices in by_length.items():
-        size = max(BATCH_TOKENS // length, 1)
+        size = max(model.batch_tokens // length, 1)
         for batch in (indices[i : i + size] for i in range(0, len(indices), size)):
-            decoded = _decode_batch(model, [encoded[i] for i in batch], edit_bias, lookahead)
+            decoded = _decode_batch(
+                model, [encoded[i] for i in batch], edit_bias, lookahead, screened
+            )
             corrections.update(zip(batch, decoded, strict=True))
     return [corrections[i] for i in range(len(encoded))]

@@ -9,9 +9,11 @@ import cattrs
 
 from virgola.errors import ModelError
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 is the same without a screen."""
 MANIFEST = "manifest.json"
 TRAINED = "weights.safetensors"
+SCREEN = "screen.safetensors"
 
 
 def sha256(path: Path) -> str:
@@ -51,6 +53,9 @@ class Manifest:
             raise ModelError(
                 f"{path} cannot be read ({error}). Install the model again."
             ) from error
+
+    def with_file(self, path: Path) -> "Manifest":
+        return Manifest(FORMAT, self.backbone, self.files | {path.name: sha256(path)})
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=2) + "\n"

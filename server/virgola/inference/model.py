@@ -1,72 +1,84 @@
 """A model folder, loaded: its vocabulary and its graphs."""
 
 import logging
+import threading
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from virgola.inference.progress import Report, quietly
-from virgola.inference.sessions import Session, core_count, cuda_works
+from virgola.inference.sessions import Hardware, Resident, Session
 from virgola.inference.store import SPLICE, TOKENIZER, prepared
 from virgola.inference.tokens import Vocabulary
 from virgola.inference.weights import Floats
 from virgola.text.characters import STAND_IN
 
+_CPU_BATCH_TOKENS = 128
+"""A larger batch is slower, as its activations no longer fit the processor's cache."""
+_GPU_BATCH_TOKENS = 16_384
+
 log = logging.getLogger(__name__)
 
 
 class Model:
-    """Each graph is loaded when it is first used. `exact` keeps the CPU's weights in fp32."""
+    """Each graph is loaded when it is first used.
+
+    The `precision` is int8 on a CPU and fp16 on CUDA, unless another is named.
+    """
 
     def __init__(
         self,
         package: Path,
         report: Report = quietly,
         source: Path | None = None,
-        exact: bool = False,
+        precision: str | None = None,
+        hardware: Hardware = Hardware(),  # noqa: B008 (it is frozen)
     ) -> None:
         self._package, self._report, self._source = package, report, source
-        self._cuda = cuda_works()
-        int8 = not (self._cuda or exact)
-        self._folder = prepared(package, int8, report, source)
+        self._hardware, self._cuda = hardware, hardware.uses_cuda()
+        precision = precision or ("fp16" if self._cuda else "int8")
+        self._folder = prepared(package, precision, report, source)
+        self._sessions: dict[str, Session] = {}
+        self._loading = threading.Lock()
+        self._stages = sorted(path.stem for path in self._folder.glob("stage-*.onnx"))
+        self.batch_tokens = _GPU_BATCH_TOKENS if self._cuda else _CPU_BATCH_TOKENS
         self.vocabulary = Vocabulary((self._folder / TOKENIZER).read_text(encoding="utf-8"))
         self.device = "CUDA" if self._cuda else "CPU"
-        cores = "" if self._cuda else f", {core_count()} cores"
-        log.info(
-            "model %s runs on %s in %s%s",
-            package.name,
-            self.device,
-            "int8" if int8 else "fp32",
-            cores,
-        )
+        threads = "" if self._cuda else f", {hardware.cores} threads"
+        log.info("model %s runs on %s in %s%s", package.name, self.device, precision, threads)
 
-    @cached_property
-    def encoder(self) -> Session:
-        return Session(self._folder / "encoder.onnx", self._cuda)
-
-    @cached_property
-    def decoder(self) -> Session:
-        return Session(self._folder / "decoder.onnx", self._cuda)
-
-    @cached_property
-    def generator(self) -> Session:
-        return Session(self._folder / "generator.onnx", self._cuda)
-
-    @cached_property
-    def masked(self) -> Session:
-        return Session(self._folder / "masked.onnx", self._cuda)
+    def graph(self, name: str) -> Session:
+        with self._loading:
+            if name not in self._sessions:
+                path = self._folder / f"{name}.onnx"
+                self._sessions[name] = Session(path, self._cuda, self._hardware.cores)
+            return self._sessions[name]
 
     @cached_property
     def splice_model(self) -> "Model":
         if not (self._package / SPLICE).is_dir():
             return self
-        return Model(self._package / SPLICE, self._report, self._source and self._source / SPLICE)
+        source = self._source and self._source / SPLICE
+        return Model(self._package / SPLICE, self._report, source, hardware=self._hardware)
+
+    def encode(self, ids: NDArray[np.int64], screened: bool) -> tuple[list[int], list[Resident]]:
+        """The rows that the screen does not pass as sound, and the encoder's outputs for them."""
+        rows, states = np.arange(len(ids)), None
+        for stage in self._stages:
+            states, doubts = self.graph(stage)(ids=ids[rows], earlier=states)
+            if screened:
+                doubtful = doubts.max((1, 2)) >= 0
+                rows, states = rows[doubtful], states[doubtful]
+            if not len(rows):
+                return [], []
+        return rows.tolist(), self.graph("encoder").resident(ids=ids[rows], earlier=states)
 
     def fill(self, before: str, after: str) -> Floats:
         """The pretrained backbone's log-probability for each token between the two texts."""
         ids = np.array([self.vocabulary.encode(f"{before}{STAND_IN}{after}").ids], np.int64)
         position = np.flatnonzero(ids[0] == self.vocabulary.mask)[before.count(STAND_IN)]
-        [logits] = self.masked(input_ids=ids, positions=np.array([position], np.int64))
+        [logits] = self.graph("masked")(input_ids=ids, positions=np.array([position], np.int64))
         shifted: Floats = logits[0, 0] - logits.max()
         return shifted - np.log(np.exp(shifted).sum(), dtype=np.float32)

@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 from contextlib import redirect_stdout
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,14 @@ from typing import Any
 import onnxruntime as ort
 from numpy.typing import NDArray
 
+from virgola.errors import ModelError
+
+Resident = Any
+"""A graph's output that is still in the device's memory. `.numpy()` fetches it."""
+
 _CUDA, _CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
 _ERRORS_ONLY = 3
+_USUAL_THREADS = 4
 
 log = logging.getLogger(__name__)
 
@@ -54,19 +61,62 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
+def return_memory() -> None:
+    """glibc keeps what closed sessions have freed, unless it is asked to give that back."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
+@dataclass(frozen=True)
+class Hardware:
+    """The settings of these names."""
+
+    device: str = "auto"
+    threads: int = 0
+
+    @property
+    def cores(self) -> int:
+        """More than a few do not speed up so small a model, and the writer needs some too."""
+        return min(self.threads or _USUAL_THREADS, core_count())
+
+    def uses_cuda(self) -> bool:
+        if self.device == "cuda" and not cuda_works():
+            raise ModelError(
+                "The `device` setting asks for CUDA, which does not run here. It needs an NVIDIA "
+                "GPU, its driver, and Virgola's `cuda` extra. Set `device` to auto or cpu."
+            )
+        return self.device != "cpu" and cuda_works()
+
+
 class Session:
     """A graph, called with its inputs by name."""
 
-    def __init__(self, path: Path, cuda: bool) -> None:
+    def __init__(self, path: Path, cuda: bool, threads: int) -> None:
         options = ort.SessionOptions()
         options.log_severity_level = _ERRORS_ONLY
-        # The engine runs two calls side by side, which uses cores better than one call on all.
-        options.intra_op_num_threads = (core_count() + 1) // 2
+        options.intra_op_num_threads = threads
         # Each graph has its own threads. Left spinning, they take the cores from the next graph.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         # A memory pattern is kept for every input shape, and nearly every batch has a new one.
         options.enable_mem_pattern = False
         self._session = ort.InferenceSession(path, options, [_CUDA, _CPU] if cuda else [_CPU])
+        self._device = "cuda" if cuda else "cpu"
+        self._inputs = [value.name for value in self._session.get_inputs()]
+        self._outputs = [value.name for value in self._session.get_outputs()]
 
-    def __call__(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
-        return list(self._session.run(None, inputs))
+    def resident(self, **inputs: NDArray[Any] | Resident) -> list[Resident]:
+        """Run with I/O binding, so that nothing leaves the device until it is asked for."""
+        binding = self._session.io_binding()
+        for name in self._inputs:
+            if isinstance(inputs[name], ort.OrtValue):
+                binding.bind_ortvalue_input(name, inputs[name])
+            else:
+                binding.bind_cpu_input(name, inputs[name])
+        for name in self._outputs:
+            binding.bind_output(name, self._device)
+        self._session.run_with_iobinding(binding)
+        binding.synchronize_outputs()
+        return list(binding.get_outputs())
+
+    def __call__(self, **inputs: NDArray[Any] | Resident) -> list[NDArray[Any]]:
+        return list(self._session.run(None, {name: inputs[name] for name in self._inputs}))

@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from virgola.errors import ModelError
 from virgola.files import cache_folder
-from virgola.inference.manifest import TRAINED, Manifest, sha256
+from virgola.inference.manifest import SCREEN, TRAINED, Manifest, sha256
 from virgola.inference.progress import Report, quietly
 
 TOKENIZER = "tokenizer.json"
@@ -52,7 +52,12 @@ def _command(package: Path) -> str:
 
 
 def _build(
-    package: Path, manifest: Manifest, int8: bool, target: Path, source: Path | None, report: Report
+    package: Path,
+    manifest: Manifest,
+    precision: str,
+    target: Path,
+    source: Path | None,
+    report: Report,
 ) -> None:
     # Imported here because they are slow to import, and needed on first use alone.
     from safetensors.numpy import load_file
@@ -78,7 +83,9 @@ def _build(
     partial = target.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir()
-    assemble([package / name for name in manifest.files if name != TRAINED], weights, int8, partial)
+    graphs = [package / name for name in manifest.files if name.endswith(".onnx")]
+    screen = load_file(package / SCREEN) if SCREEN in manifest.files else {}
+    assemble(graphs, weights, screen, precision, partial)
     (partial / TOKENIZER).write_text(tokenizer, encoding="utf-8")
     (partial / _CHECKSUMS).write_text(json.dumps(_checksums(partial)))
     shutil.rmtree(target, ignore_errors=True)
@@ -86,15 +93,16 @@ def _build(
 
 
 def prepared(
-    package: Path, int8: bool, report: Report = quietly, source: Path | None = None
+    package: Path, precision: str, report: Report = quietly, source: Path | None = None
 ) -> Path:
     """The folder of runnable graphs for the model in `package`, made if missing or damaged.
 
-    The backbone comes from the folder `source` if one is given, and otherwise from the hub.
+    `precision` is int8, fp16 or fp32. The backbone comes from the folder `source` if one is given,
+    and otherwise from the hub.
     """
     manifest = Manifest.read(package)
     key = hashlib.sha256(f"{_LAYOUT}{manifest.to_json()}".encode()).hexdigest()[:16]
-    target = cache_folder() / "models" / f"{key}-{'int8' if int8 else 'fp32'}"
+    target = cache_folder() / "models" / f"{key}-{precision}"
     if _is_intact(target):
         return target
     try:
@@ -103,7 +111,7 @@ def prepared(
             if not _is_intact(target):
                 if target.exists():
                     log.info("the cached model in %s is damaged, and is being made again", target)
-                _build(package, manifest, int8, target, source, report)
+                _build(package, manifest, precision, target, source, report)
     except OSError as error:
         raise ModelError(
             f"The model cannot be stored in {target.parent} ({error.strerror}). Make room there, "

@@ -5,9 +5,14 @@ documents take turns.
 """
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
+import time
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -23,18 +28,36 @@ from virgola.lsp.snapshot import Snapshot
 from virgola.prose.formats import PLAIN
 from virgola.prose.sentences import Sentence
 from virgola.settings.profile import Profile
+from virgola.settings.schema import Settings
 from virgola.text.findings import Finding
 
 T = TypeVar("T")
+SoFar = Callable[[list[Finding]], None]
+
+UNLOAD_AFTER_SECONDS = 60.0
+_EARLY_EVERY_SECONDS = 0.5
+_SPARE_RESULTS = 64
+
+
+@dataclass
+class _Open:
+    """What is kept of a document from one version to the next."""
+
+    results: Results = field(default_factory=dict)
+    languages: set[str] = field(default_factory=set)
 
 
 class Analysis:
-    def __init__(self, notices: Notices) -> None:
+    def __init__(self, notices: Notices, models: Sequence[Path] = ()) -> None:
         self._notices = notices
-        self._checker = Checker(notices.report)
-        self._reading, self._inference = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._checker = Checker(notices.report, models)
+        self._inference = ThreadPoolExecutor(1)
+        self._readers = defaultdict[int, ThreadPoolExecutor](lambda: ThreadPoolExecutor(1))
         self._documents: WeakKeyDictionary[Snapshot, dict[str, Document]] = WeakKeyDictionary()
-        self._failures: dict[str, ModelError] = {}
+        self._open = defaultdict[str, _Open](_Open)
+        self._unloading: asyncio.TimerHandle | None = None
+        self._failures: dict[tuple[str, str], ModelError] = {}
+        """By language and the `device` setting."""
         self._language_names: list[str] = []
         self._running = 0
 
@@ -60,16 +83,31 @@ class Analysis:
             self._running -= 1
             self.send_status()
 
-    async def _with_model(self, language: str, work: Callable[..., T], *arguments: object) -> T:
+    def forget(self, uri: str) -> None:
+        self._open.pop(uri, None)
+        self._unload_later()
+
+    def _unload_later(self) -> None:
+        def unload() -> None:
+            used = {code for document in self._open.values() for code in document.languages}
+            self._unloading = None
+            self._inference.submit(self._checker.unload, used)
+
+        if self._unloading:
+            self._unloading.cancel()
+        self._unloading = asyncio.get_running_loop().call_later(UNLOAD_AFTER_SECONDS, unload)
+
+    async def _with_model(self, language: str, settings: Settings, work: Callable[[], T]) -> T:
         loop = asyncio.get_running_loop()
 
         def run() -> T:
-            if failure := self._failures.get(language):
+            if failure := self._failures.get((language, settings.device)):
                 raise failure.with_traceback(None)
             try:
-                return work(*arguments)
+                self._checker.use(settings)
+                return work()
             except ModelError as error:
-                self._failures[language] = error
+                self._failures[language, settings.device] = error
                 loop.call_soon_threadsafe(
                     self._notices.show_once, [str(error)], lsp.MessageType.Error
                 )
@@ -79,42 +117,82 @@ class Analysis:
 
         return await loop.run_in_executor(self._inference, run)
 
+    async def _reading(self, snapshot: Snapshot, work: Callable[[], T]) -> T:
+        """Each order of size has its own thread, so that no text waits for a much longer one."""
+        reader = self._readers[len(str(len(snapshot.text)))]
+        return await asyncio.get_running_loop().run_in_executor(reader, work)
+
     async def document(self, snapshot: Snapshot, language: str) -> Document:
         """Raises InputError for a document that is past a limit."""
 
         def read() -> Document:
-            if language not in (readings := self._documents.setdefault(snapshot, {})):
+            if language not in readings:
                 text = snapshot.text if snapshot.format else ""
                 readings[language] = self._checker.read(text, snapshot.format or PLAIN, language)
             return readings[language]
 
-        return await asyncio.get_running_loop().run_in_executor(self._reading, read)
+        readings = self._documents.setdefault(snapshot, {})
+        return await self._reading(snapshot, read)
 
-    async def _infer(self, language: str, texts: Sequence[str]) -> Results:
+    async def _inferred(
+        self, missing: dict[str, list[str]], settings: Settings
+    ) -> AsyncIterator[Results]:
         """A language whose model cannot be had does not keep the others from being checked."""
-        checker, results = self._checker, Results()
-        with suppress(ModelError):
-            for batch in await self._with_model(language, checker.batches, language, texts):
-                results |= await self._with_model(language, checker.infer, language, batch)
-        return results
+        for language, texts in missing.items():
+            work = map(
+                partial(self._checker.infer, language), self._checker.batches(language, texts)
+            )
+            with suppress(ModelError):
+                while some := await self._with_model(language, settings, partial(next, work, None)):
+                    yield some
+
+    def _kept(self, snapshot: Snapshot, document: Document) -> Results:
+        """The document's own results, without too many of sentences that it no longer has."""
+        kept, used = self._open[snapshot.uri], document.used_languages()
+        if kept.languages - (codes := {language.code for language in used}):
+            self._unload_later()
+        kept.languages, self._language_names = codes, [language.name for language in used]
+        if len(kept.results) > len(document.sentences) + _SPARE_RESULTS:
+            kept.results, _ = self._checker.recall(document.sentences, kept.results)
+        return kept.results
 
     async def findings(
-        self, document: Document, sentences: Sequence[Sentence], profile: Profile, wait: bool = True
+        self,
+        snapshot: Snapshot,
+        document: Document,
+        sentences: Sequence[Sentence],
+        profile: Profile,
+        wait: bool = True,
+        so_far: SoFar | None = None,
     ) -> list[Finding]:
-        """The findings in these sentences. Without `wait`, only in those already checked."""
-        results, missing = self._checker.recall(sentences)
-        self._language_names = [language.name for language in document.used_languages()]
+        """The findings in these sentences. Without `wait`, only in those already checked.
+
+        A long check tells `so_far` now and then what it has found, nearest the latest edit first.
+        """
+
+        async def collected() -> list[Finding]:
+            work = partial(collect, document, results, profile)
+            findings, problems = await self._reading(snapshot, work)
+            self._notices.show_once(problems)
+            return findings
+
+        own = self._kept(snapshot, document)
+        nearest = sorted(sentences, key=lambda s: abs(s.prose.starts[0] - snapshot.focus))
+        results, missing = self._checker.recall(nearest, own)
+        own |= results
         self.send_status()
         if missing and wait:
+            due = time.monotonic() + _EARLY_EVERY_SECONDS
             with self._busy():
-                for language, texts in missing.items():
-                    results |= await self._infer(language, texts)
-        loop = asyncio.get_running_loop()
-        findings, problems = await loop.run_in_executor(
-            self._reading, collect, document, results, profile
-        )
-        self._notices.show_once(problems)
-        return findings
+                async for some in self._inferred(missing, profile.settings):
+                    results |= some
+                    own |= some
+                    if so_far and any(some.values()) and (began := time.monotonic()) > due:
+                        so_far(await collected())
+                        # Collecting is given a tenth of the time at most.
+                        due = began + max(_EARLY_EVERY_SECONDS, 10 * (time.monotonic() - began))
+        return await collected()
 
-    async def explain(self, sentence: Sentence) -> Explanation:
-        return await self._with_model(sentence.language, self._checker.explain, sentence)
+    async def explain(self, sentence: Sentence, settings: Settings) -> Explanation:
+        work = partial(self._checker.explain, sentence)
+        return await self._with_model(sentence.language, settings, work)

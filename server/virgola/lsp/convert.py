@@ -7,7 +7,7 @@ from pathlib import Path
 from lsprotocol import types as lsp
 from pygls.uris import to_fs_path
 
-from virgola.text.edits import Edit, Span, apply_edits
+from virgola.text.edits import Edit, Span
 from virgola.text.findings import Finding, Severity
 from virgola.text.positions import Encoding, LineIndex
 
@@ -68,10 +68,10 @@ def to_range(lines: LineIndex, span: Span) -> lsp.Range:
     return lsp.Range(*(lsp.Position(*lines.position(offset)) for offset in span))
 
 
-def changed(text: str, change: lsp.TextDocumentContentChangeEvent, encoding: Encoding) -> str:
-    if not isinstance(change, lsp.TextDocumentContentChangePartial):
-        return change.text
-    return apply_edits(text, [Edit(*to_span(LineIndex(text, encoding), change.range), change.text)])
+def to_edit(lines: LineIndex, change: lsp.TextDocumentContentChangeEvent) -> Edit:
+    if isinstance(change, lsp.TextDocumentContentChangePartial):
+        return Edit(*to_span(lines, change.range), change.text)
+    return Edit(0, len(lines.text), change.text).trimmed(lines.text)
 
 
 def to_diagnostic(lines: LineIndex, finding: Finding) -> lsp.Diagnostic:

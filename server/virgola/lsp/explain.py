@@ -22,7 +22,7 @@ async def hover(session: Session, params: lsp.HoverParams) -> lsp.Hover | None:
         findings = await session.findings(snapshot, at)
         if not findings or not (sentence := await session.sentence_at(snapshot, at)):
             return None
-        text = short_form(await session.analysis.explain(sentence))
+        text = short_form(await session.explain(snapshot, sentence))
     except VirgolaError:
         return None
     return lsp.Hover(
@@ -42,7 +42,7 @@ async def explain(session: Session, uri: str, position: lsp.Position) -> dict[st
         if not sentence:
             return None
         findings = await session.findings(snapshot, sentence.span)
-        explanation = await session.analysis.explain(sentence)
+        explanation = await session.explain(snapshot, sentence)
     except VirgolaError:
         return None
     reported = [

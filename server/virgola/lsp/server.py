@@ -2,23 +2,29 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NoReturn, cast
 
 from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 
 from virgola import __version__
+from virgola.checks.language import load_language
+from virgola.engine.checker import own_models
 from virgola.lsp import actions, explain
-from virgola.lsp.convert import SOURCE, Client, changed, path_of
+from virgola.lsp.convert import SOURCE, Client, path_of, to_edit
 from virgola.lsp.session import Session
 from virgola.lsp.snapshot import Snapshot
 from virgola.settings.store import CONFIG, DATA, PYPROJECT, Store
+from virgola.text.edits import apply_edits
 from virgola.text.positions import Encoding
 
 
 class Server(LanguageServer):
     session: Session
+    models: Sequence[Path] = ()
     shut_down = False
 
 
@@ -30,7 +36,7 @@ def _workspaces(server: Server) -> list[Any]:
 def _initialize(ls: Server, params: lsp.InitializeParams) -> None:
     chosen = ls.workspace.position_encoding
     client = Client.of(params.capabilities, cast(Encoding, getattr(chosen, "value", chosen)))
-    ls.session = Session(ls, client, _workspaces(ls))
+    ls.session = Session(ls, client, _workspaces(ls), ls.models)
     ls.session.configure(params.initialization_options)
 
 
@@ -62,10 +68,10 @@ def _did_open(ls: Server, params: lsp.DidOpenTextDocumentParams) -> None:
 
 def _did_change(ls: Server, params: lsp.DidChangeTextDocumentParams) -> None:
     if snapshot := ls.session.snapshots.get(params.text_document.uri):
-        text = snapshot.text
         for change in params.content_changes:
-            text = changed(text, change, snapshot.encoding)
-        ls.session.put(replace(snapshot, version=params.text_document.version, text=text))
+            edit = to_edit(snapshot.lines, change)
+            snapshot = replace(snapshot, text=apply_edits(snapshot.text, [edit]), focus=edit.start)
+        ls.session.put(replace(snapshot, version=params.text_document.version))
 
 
 def _did_save(ls: Server, params: lsp.DidSaveTextDocumentParams) -> None:
@@ -156,11 +162,14 @@ def create_server() -> Server:
     return server
 
 
-def serve() -> NoReturn:
+def serve(models: Sequence[Path]) -> NoReturn:
+    """Raises ModelError if one of the user's `models` is no model folder."""
+    folders = [load_language(folder).folder for folder in own_models(models)]
     # One stray print would corrupt the protocol, so it gets a private copy of standard output.
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     server = create_server()
+    server.models = folders
     server.start_io(sys.stdin.buffer, channel)
     # A download may be under way on another thread. It is safe to cut, and slow to wait for.
     os._exit(0 if server.shut_down else 1)

@@ -2,13 +2,15 @@
 
 import asyncio
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 
 from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 
+from virgola.checks.explanation import Explanation
 from virgola.errors import InputError
-from virgola.lsp.analysis import Analysis
+from virgola.lsp.analysis import Analysis, SoFar
 from virgola.lsp.convert import Client, refusal_diagnostic, to_diagnostic
 from virgola.lsp.notices import Notices
 from virgola.lsp.snapshot import Snapshot
@@ -26,10 +28,12 @@ log = logging.getLogger(__name__)
 
 
 class Session:
-    def __init__(self, server: LanguageServer, client: Client, workspaces: list[Path]) -> None:
+    def __init__(
+        self, server: LanguageServer, client: Client, workspaces: list[Path], models: Sequence[Path]
+    ) -> None:
         self._server, self.client, self.workspaces = server, client, workspaces
         self.notices = Notices(server, client)
-        self.analysis = Analysis(self.notices)
+        self.analysis = Analysis(self.notices, models)
         self.snapshots: dict[str, Snapshot] = {}
         self._checks: dict[str, asyncio.Task[list[lsp.Diagnostic]]] = {}
         self._editor_settings: object = None
@@ -45,6 +49,7 @@ class Session:
     def close(self, uri: str) -> None:
         if self.snapshots.pop(uri, None):
             self._checks.pop(uri).cancel()
+            self.analysis.forget(uri)
             if not self.client.pulls:
                 self._server.text_document_publish_diagnostics(
                     lsp.PublishDiagnosticsParams(uri, [])
@@ -66,6 +71,7 @@ class Session:
             settings = {key: value for key, value in keys.items() if key not in _CLIENT_KEYS}
         if (settings or None) != self._editor_settings:
             self._editor_settings = settings or None
+            self.analysis.retry_model()
             self.refresh()
 
     def ask_for_settings(self) -> None:
@@ -84,7 +90,11 @@ class Session:
         return load_profile(project, self._editor_settings)
 
     async def findings(
-        self, snapshot: Snapshot, within: Span | None = None, wait: bool = True
+        self,
+        snapshot: Snapshot,
+        within: Span | None = None,
+        wait: bool = True,
+        so_far: SoFar | None = None,
     ) -> list[Finding]:
         """Raises InputError for a document that is past a limit."""
         if self._asking:
@@ -95,7 +105,9 @@ class Session:
             return []
         document = await self.analysis.document(snapshot, profile.settings.language)
         sentences = document.sentences_at(within) if within else document.sentences
-        findings = await self.analysis.findings(document, sentences, profile, wait)
+        findings = await self.analysis.findings(
+            snapshot, document, sentences, profile, wait, so_far
+        )
         return [finding for finding in findings if not within or finding.span.touches(within)]
 
     async def sentence_at(self, snapshot: Snapshot, at: Span) -> Sentence | None:
@@ -103,9 +115,19 @@ class Session:
         document = await self.analysis.document(snapshot, self.profile(snapshot).settings.language)
         return min(document.sentences_at(at), key=lambda s: s.span.end - s.span.start, default=None)
 
+    async def explain(self, snapshot: Snapshot, sentence: Sentence) -> Explanation:
+        return await self.analysis.explain(sentence, self.profile(snapshot).settings)
+
     async def _check(self, snapshot: Snapshot) -> list[lsp.Diagnostic]:
+        def push_early(findings: list[Finding]) -> None:
+            """With no version, which marks the complete result."""
+            some = [to_diagnostic(snapshot.lines, finding) for finding in findings]
+            published = lsp.PublishDiagnosticsParams(snapshot.uri, some)
+            self._server.text_document_publish_diagnostics(published)
+
         try:
-            diagnostics = [to_diagnostic(snapshot.lines, f) for f in await self.findings(snapshot)]
+            found = await self.findings(snapshot, so_far=None if self.client.pulls else push_early)
+            diagnostics = [to_diagnostic(snapshot.lines, finding) for finding in found]
         except InputError as error:
             diagnostics = [refusal_diagnostic(str(error))]
         except Exception:

@@ -18,6 +18,8 @@ class Snapshot:
     version: int
     text: str
     encoding: Encoding
+    focus: int = 0
+    """Where the latest edit was."""
 
     @cached_property
     def lines(self) -> LineIndex:

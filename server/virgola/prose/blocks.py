@@ -64,8 +64,7 @@ def character_offsets(text: str) -> Sequence[int]:
     if text.isascii():
         return range(len(text) + 1)
     starts_character = np.frombuffer(f"{text} ".encode(), np.uint8) & 0xC0 != 0x80
-    offsets: list[int] = (starts_character.cumsum() - 1).tolist()
-    return offsets
+    return (starts_character.cumsum() - 1).data
 
 
 def dedented(source: Mapped) -> Mapped:

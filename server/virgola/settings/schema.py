@@ -63,6 +63,22 @@ class Settings:
     exclude: tuple[str, ...] = _list(
         "Files and folders that are not checked, written as in .gitignore."
     )
+    device: str = _choice(
+        AUTO,
+        "Where the models run.",
+        auto="On an NVIDIA GPU if CUDA works, and otherwise on the CPU.",
+        cpu="On the CPU.",
+        cuda="On an NVIDIA GPU. It is an error if CUDA does not work.",
+    )
+    threads: int = field(
+        default=0,
+        metadata={
+            "description": "How many CPU threads the models use. 0 is one for each core, up to 4.",
+            "type": "integer",
+            "minimum": 0,
+            "default": 0,
+        },
+    )
 
 
 _PROPERTIES = {setting.name: dict(setting.metadata) for setting in fields(Settings)}
@@ -93,6 +109,8 @@ def _objection(key: str, value: object) -> str | None:
     schema: dict[str, Any] = _PROPERTIES[key].get("items", _PROPERTIES[key])
     if "enum" in schema and value not in schema["enum"]:
         return _instead(value, schema["enum"])
+    if schema["type"] == "integer":
+        return None if type(value) is int and value >= 0 else "it must be a whole number, 0 or more"
     if not isinstance(value, str):
         return "it must be a string"
     try:

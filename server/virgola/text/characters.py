@@ -15,12 +15,13 @@ CJK = rf"{HAN}\p{{Hiragana}}\p{{Katakana}}ー\u3001-\u303f\uff00-\uffef"
 """For a pattern's character class: Chinese and Japanese script, with its punctuation."""
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_PLAIN = str.maketrans(dict.fromkeys("‘’‚‛ʼ´", "'") | dict.fromkeys("“”„‟«»", '"') | {"‑": "-"})
+_PLAIN = dict.fromkeys("‘’‚‛ʼ´", "'") | dict.fromkeys("“”„‟«»", '"') | {"‑": "-"}
+_CURLY = re.compile(f"[{''.join(_PLAIN)}]")
 
 
 def plain(text: str) -> str:
     """Straighten quotes and hyphens, one character for one, so that offsets still hold."""
-    return text.translate(_PLAIN)
+    return _CURLY.sub(lambda mark: _PLAIN[mark[0]], text)
 
 
 def unaccented(text: str) -> str:

@@ -1,0 +1,55 @@
+"""The checkers that the benchmarks compare. `scripts/benchmark` installs the other two."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lsp_client import SERVE, Client, Json
+
+_HERE = Path(__file__).resolve().parent
+_LTEX = _HERE.parent / ".tools/ltex"
+
+
+@dataclass(frozen=True)
+class Peer:
+    name: str
+    command: Sequence[str]
+    settings: Mapping[str, Json | None]
+    """For each language that it checks, its answer to `workspace/configuration`."""
+    environment: Mapping[str, str] = field(default_factory=dict)
+    versions: bool = True
+    """Whether its complete diagnostics name the document's version."""
+
+    def start(self, root: Path, language: str) -> Client:
+        environment = {**os.environ, "VIRGOLA_CONFIG_DIR": str(root), **self.environment}
+        client = Client(root, pull=False, environment=environment, command=self.command)
+        client.settings = self.settings[language]
+        return client
+
+    def diagnostics(self, client: Client, uri: str, since: int) -> list[Json]:
+        """The first complete result from index `since` of what the client has received."""
+        if self.versions:
+            return client.pushed(uri, since)
+
+        def is_result(message: Json) -> bool:
+            published = message.get("method") == "textDocument/publishDiagnostics"
+            return published and message["params"]["uri"] == uri
+
+        return list(client.wait_for(is_result, since)["params"]["diagnostics"])
+
+
+_LTEX_CODES = {"en": "en-US", "it": "it", "zh": "zh-CN", "ja": "ja-JP"}
+VIRGOLA = Peer("Virgola", SERVE, dict.fromkeys(_LTEX_CODES))
+LTEX = Peer(
+    "LTeX+",
+    [str(_LTEX / "libexec/ltex-ls/bin/ltex-ls-plus")],
+    {
+        code: {"language": own, "ltex-ls": {"logLevel": "severe"}}
+        for code, own in _LTEX_CODES.items()
+    },
+    {"JAVA_HOME": str(_LTEX / "lib/jvm")},
+    versions=False,
+)
+HARPER = Peer("Harper", ["node", str(_HERE / "harper/server.js")], {"en": None})
+PEERS = {"virgola": VIRGOLA, "ltex": LTEX, "harper": HARPER}
