@@ -4,8 +4,6 @@ import tempfile
 import time
 from pathlib import Path
 
-import psutil
-
 from lsp_client import Client
 
 INPUTS = {
@@ -24,14 +22,13 @@ NAMES = ("a.txt", "a.md", "a.tex", "a.rst", "a.html", "a.typ", "a.py", "a.js", "
 def main() -> None:
     with tempfile.TemporaryDirectory() as root:
         client = Client(Path(root))
-        server = psutil.Process(client.process.pid)
         for label, text in INPUTS.items():
-            seconds, memory, refused = {}, 0, 0
+            seconds, memory, refused = {}, 0.0, 0
             for name in NAMES:
                 began = time.perf_counter()
                 diagnostics = client.pull(client.open(name, text))
                 seconds[name] = time.perf_counter() - began
-                memory = max(memory, server.memory_info().rss)
+                memory = max(memory, client.megabytes())
                 refused += any(
                     "limit" in d["message"] or "NUL" in d["message"] for d in diagnostics
                 )
@@ -42,7 +39,7 @@ def main() -> None:
                 )
             slowest = max(seconds, key=seconds.__getitem__)
             print(
-                f"{label}: at most {seconds[slowest]:.1f} s ({slowest}) and {memory / 1e6:.0f} MB; "
+                f"{label}: at most {seconds[slowest]:.1f} s ({slowest}) and {memory:.0f} MB; "
                 f"refused in {refused} of {len(NAMES)} formats",
                 flush=True,
             )

@@ -20,6 +20,7 @@ Json = dict[str, Any]
 
 SERVE = (sys.executable, "-m", "virgola", "serve")
 _PATIENCE_SECONDS = 600
+_FULL_SYNC = 1
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
@@ -155,7 +156,8 @@ class Client:
         self.texts[uri] = self.texts[uri][:start] + text + self.texts[uri][end:]
         self.versions[uri] += 1
         document = {"uri": uri, "version": self.versions[uri]}
-        changes = [{"range": place, "text": text}]
+        whole = self.capabilities.get("textDocumentSync") == _FULL_SYNC
+        changes = [{"text": self.texts[uri]} if whole else {"range": place, "text": text}]
         self.notify("textDocument/didChange", {"textDocument": document, "contentChanges": changes})
 
     def pull(self, uri: str) -> list[Json]:

@@ -4,6 +4,7 @@ import argparse
 import statistics
 import tempfile
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -70,6 +71,10 @@ def draw(results: dict[str, dict[str, Figures]], path: Path) -> None:
     figure.savefig(path, dpi=110)
 
 
+def show(label: str, figures: Iterable[float]) -> None:
+    print(f"{label:<28}", *(f"{figure:20.2f}" for figure in figures), flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -86,11 +91,10 @@ def main() -> None:
             with tempfile.TemporaryDirectory() as root:
                 rows[peer.name] = measure(peer, language, arguments.data, words, Path(root))
             results.setdefault(peer.name, {})[language] = rows[peer.name]
+            show(f"{language} {words:>7}  {peer.name}", rows[peer.name])
         if {LTEX.name, VIRGOLA.name} <= rows.keys():
             pairs = zip(rows[LTEX.name], rows[VIRGOLA.name], strict=True)
-            rows["LTeX+ / Virgola"] = Figures(*(theirs / ours for theirs, ours in pairs))
-        for name, row in rows.items():
-            print(f"{language} {words:>7}  {name:<16}", *(f"{x:20.2f}" for x in row), flush=True)
+            show(f"{language} {words:>7}  LTeX+ / Virgola", (a / b for a, b in pairs))
     if arguments.chart:
         draw(results, arguments.chart)
 

@@ -76,9 +76,9 @@ class Stage:
 class Screen:
     layers: list[int] = field(default_factory=lambda: [4, 6, 8])
     """A sound sentence can leave the encoder after so many layers."""
-    misses: float = 0.01
+    misses: float = 0.02
     """The share of sentences with one error that each of these exits may take for sound."""
-    sentences: int = 12_000
+    sentences: int = 10_000
 
 
 @dataclass(frozen=True)

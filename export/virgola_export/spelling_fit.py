@@ -60,7 +60,9 @@ def _samples(checker: Checker, pairs: list[Pair]) -> Iterator[Sample]:
                 changed = not any(f" {span.of(source)}{end}" in corrected for end in " '")
                 right = [changed and f" {candidate} " in corrected for candidate in found]
                 signs = evidence(model, language, source, span, next(iter(found.values())))
-                yield Sample(list(found.values()), right, signs, changed)
+                # The English list is in alphabetical order, so a word's line says nothing.
+                features = [merit._replace(rank=0) for merit in found.values()]
+                yield Sample(features, right, signs, changed)
 
 
 def fit_spelling(checker: Checker, data: Path) -> tuple[Merit, Evidence]:

@@ -1,7 +1,9 @@
+import math
+
 import pytest
 
 from support import findings_of, fixed
-from virgola.checks.language import Joiners
+from virgola.checks.language import Calibration, Joiners
 from virgola.checks.splice import Candidate, commas, replacement, run_passes
 from virgola.text.edits import apply_edits
 
@@ -50,6 +52,7 @@ def test_errors_are_named_and_fixed(checker, wrong, right, rule):
     [
         ("en", "The shop was closed", "we went home."),
         ("it", "Il negozio era chiuso", "siamo tornati a casa."),
+        ("it", "Il lago è ghiacciato", "i ragazzi ci vanno a pattinare."),
     ],
 )
 def test_a_splice_is_offered_each_sound_repair(checker, language, first, second):
@@ -83,6 +86,8 @@ def test_context_ranks_the_spellings(checker, sentence, word):
         "Write <mask> or [SEP] in the box.",
         "Quando ha smesso di piovere, siamo tornati a casa.",
         "Dovremmo dirglielo, ma l'ho già detto all'ingegner Rossi.",
+        "Congratulazioni, hai finito il corso.",
+        "Studio i modelli di machine learning.",
         "Il premio offertogli era piccolo.",
         "今天图书馆不开门。",
         "今天下雪了，图书馆不开门，我们回家吧。",
@@ -94,6 +99,18 @@ def test_context_ranks_the_spellings(checker, sentence, word):
 )
 def test_sound_text_is_left_alone(checker, text):
     assert findings_of(checker, text) == []
+
+
+def test_a_message_tells_confusable_words_apart(checker):
+    [finding] = findings_of(checker, "He is taller then me.")
+    assert finding.message.endswith("Change “then” to “than”. “Than” compares. “Then” tells when.")
+
+
+def test_calibration_keeps_the_order_and_the_ends():
+    calibration = Calibration(0.5, {"tense": math.log(0.5)})
+    chances = [calibration.chance("tense", confidence) for confidence in (0, 0.5, 0.8, 1)]
+    assert chances == pytest.approx([0, 1 / 3, 0.5, 1])
+    assert calibration.chance("article", 0.8) == 0.8
 
 
 @pytest.mark.parametrize(

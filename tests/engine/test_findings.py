@@ -1,14 +1,15 @@
 import textwrap
 import unicodedata
+from pathlib import PurePath
 
 import pytest
 
-from support import RIGHT, WRONG, findings_of, fixed
+from support import RIGHT, WRONG, findings_of, fixed, marked_edit
 from virgola.checks.suggestion import Suggestion
 from virgola.engine.checker import Checker
 from virgola.engine.findings import collect
 from virgola.engine.patterns import ignored_spans
-from virgola.prose.formats import PLAIN
+from virgola.prose.formats import PLAIN, find_format
 from virgola.settings.profile import Profile
 from virgola.text.edits import Edit, Span
 
@@ -126,3 +127,19 @@ def test_only_a_changed_sentence_is_checked_again():
     checker.results(checker.read("It rains. We stay in.", PLAIN).sentences)
     _, missing = checker.recall(checker.read("We stay in.\n\nIt pours. It rains.", PLAIN).sentences)
     assert missing == {"en": ["It pours."]}
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("Fine. It is *very*\ngood[> and new].", "It is very good and new."),
+        ("It is [very >]good.", "It is good."),
+        ("It is [>*]good.", None),
+        ("[Hi>]", None),
+    ],
+)
+def test_the_sentence_after_plain_typing_is_guessed(checker, marked, expected):
+    edit, source = marked_edit(marked.replace("\n", "|"))
+    document = checker.read(source.replace("|", "\n"), find_format(PurePath("a.md")))
+    guess = document.passage_after(edit)
+    assert (guess and guess.text) == expected

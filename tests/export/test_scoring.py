@@ -1,8 +1,13 @@
+import tomllib
+
 import pytest
 
+from support import RIGHT, WRONG
 from virgola.text.edits import Edit, apply_edits
+from virgola_export.calibration import Sample, fitted
 from virgola_export.cli import main
 from virgola_export.scoring.aligned import AlignedScorer
+from virgola_export.scoring.max_match import best_edits
 from virgola_export.scoring.splice_paper import VARIANTS, paper_model, repairs
 
 SEVEN_COMMAS = (
@@ -66,5 +71,49 @@ def test_errant_counts_hits_false_alarms_and_misses(tmp_path, capsys):
         "S We ca n't see an fox .\nA -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0\n\n"
         f"S The sun is warm .\n{edit('3 4', 'hot')}\n"
     )
-    assert main(["score", str(tmp_path / "dev.m2")]) == 0
-    assert "TP 1  FP 1  FN 1  P 50.0  R 50.0  F0.5 50.0" in capsys.readouterr().out
+    assert main(["score", "--errors", str(tmp_path / "dev.m2")]) == 0
+    printed = capsys.readouterr().out
+    assert "TP 1  FP 1  FN 1  P 50.0  R 50.0  F0.5 50.0" in printed
+    assert "false alarm\tDET\tWe ca n't see [an > a] fox ." in printed
+    assert "missed\tADJ\tThe sun is [warm > hot] ." in printed
+    assert "VERB:SVA    TP 1  FP 0  FN 0" in printed
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "reference", "expected"),
+    [
+        ("with word .", "with a word .", {(1, 2, "a word")}, {(1, 2, "a word")}),
+        ("with word .", "with a word .", {(1, 1, "a")}, {(1, 1, "a")}),
+        ("a b c d", "a x y d", {(1, 2, "x")}, {(1, 2, "x"), (2, 3, "y")}),
+        ("a b c", "x b y", set(), {(0, 3, "x b y")}),
+        ("a b c d e", "x b c d y", {(0, 1, "x"), (4, 5, "y")}, {(0, 1, "x"), (4, 5, "y")}),
+        ("the the cat", "the cat", {(0, 1, "")}, {(0, 1, "")}),
+        ("the the cat", "the cat", {(1, 2, "")}, {(1, 2, "")}),
+        ("a b", "a b", {(0, 1, "x")}, set()),
+    ],
+)
+def test_max_match_cuts_changes_to_suit_the_reference(source, target, reference, expected):
+    assert best_edits(source.split(), target.split(), reference) == expected
+
+
+def test_minimal_pairs_count_flags_on_either_side(tmp_path, capsys):
+    (tmp_path / "a.tsv").write_text(f"{WRONG}\t{RIGHT}\n{RIGHT}\t{RIGHT}\n")
+    assert main(["score", "--minimal-pairs", str(tmp_path / "a.tsv")]) == 0
+    assert "50.0% of bad sentences flagged, 100.0% of good ones" in capsys.readouterr().out
+
+
+def test_calibration_finds_how_often_each_rule_is_right():
+    shares = {("tense", 0.5): 20, ("tense", 0.8): 50, ("article", 0.5): 50, ("article", 0.8): 80}
+    calibration = fitted(
+        [Sample(*key, i % 100 < n) for key, n in shares.items() for i in range(1000)]
+    )
+    assert [100 * calibration.chance(*key) for key in shares] == pytest.approx(
+        [*shares.values()], abs=1
+    )
+
+
+def test_calibrate_prints_a_table_for_the_languages_facts(tmp_path, capsys):
+    (tmp_path / "a.tsv").write_text(f"{WRONG}\t{RIGHT}\nI want go home now.\tI go home now.\n")
+    assert main(["calibrate", str(tmp_path / "a.tsv")]) == 0
+    intercepts = tomllib.loads(capsys.readouterr().out)["calibration"]["intercepts"]
+    assert intercepts["agreement"] > intercepts["missing-word"]

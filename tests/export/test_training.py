@@ -1,9 +1,14 @@
 import math
+import shutil
+import socket
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
+from safetensors import safe_open
 from safetensors.torch import load_file
 
 from virgola.checks.language import MODELS
@@ -30,6 +35,18 @@ stages = [
   { name = "synthetic", tokens = 60, sources = [{ files = ["clean.txt"], share = 1, errors = 1 }] },
   { name = "real", tokens = 600, sources = [{ files = ["pairs.tsv"], share = 1 }] },
 ]
+"""
+SAVE_EACH_RANK = """
+import os, sys
+from safetensors.torch import save_file
+from virgola_export import cli, train
+
+def save(trainer, save=train.Trainer.save):
+    save(trainer)
+    save_file(trainer.parameters, f"{os.environ['RANK']}.safetensors")
+
+train.Trainer.save = save
+sys.exit(cli.main())
 """
 
 
@@ -124,3 +141,40 @@ def test_train_resume_package_and_score(tmp_path, monkeypatch, capsys):
     assert not any(b"site-packages" in graph.read_bytes() for graph in Path("en").glob("*.onnx"))
     assert main(["score", "--model", "en", "pairs.tsv"]) == 0
     assert "pairs.tsv  1 sentences, every first fix:  TP " in capsys.readouterr().out
+
+
+def test_two_processes_share_each_step(tmp_path):
+    (tmp_path / "tiny.toml").write_text(TINY.replace("600", "90"))
+    (tmp_path / "clean.txt").write_text("The sun is warm.\nWe sit outside.\n")
+    (tmp_path / "pairs.tsv").write_text("\t".join(PAIR) + "\n")
+    (tmp_path / "rank.py").write_text(SAVE_EACH_RANK)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = str(free.getsockname()[1])
+    # With no GPU, these flags start processes on the CPU.
+    flags = ["--multi_gpu", "--num_processes", "2", "--main_process_port", port]
+    launch = [sys.executable, "-m", "accelerate.commands.launch", *flags]
+    arguments = ["rank.py", "train", "tiny.toml", "--data", ".", "--run", "run"]
+    subprocess.run([*launch, *arguments], cwd=tmp_path, check=True, timeout=600)
+    saved = load_file(tmp_path / "run/checkpoint.safetensors")
+    first, second = (load_file(tmp_path / f"{rank}.safetensors") for rank in (0, 1))
+    assert saved["decoder.gate.weight"].any()
+    assert all(torch.equal(saved[name], tensor) for name, tensor in second.items())
+    assert first.keys() == second.keys()
+    with safe_open(tmp_path / "run/checkpoint.safetensors", "pt") as file:
+        progress = {key: int(value) for key, value in file.metadata().items()}
+    assert progress["tokens"] >= 150 and progress["tokens"] > 30 * progress["steps"]
+
+
+def test_a_screen_is_fitted_and_served(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("VIRGOLA_CACHE_DIR", "cache")
+    shutil.copytree(MODELS / "en", "en")
+    Path("tiny.toml").write_text(f"{TINY}screen = {{ layers = [5], sentences = 60 }}")
+    Path("clean.txt").write_text("The sun is warm.\n")
+    verbs = {n: "has" if n % 3 else "have" for n in range(2, 62)}
+    pairs = (f"She {verb} {n} hens.\tShe has {n} hens.\n" for n, verb in verbs.items())
+    Path("pairs.tsv").write_text("".join(pairs))
+    assert main(["screen", "tiny.toml", "--data", ".", "--model", "en"]) == 0
+    texts = [f"She {verb} {n} hens." for verb in ("has", "have") for n in range(70, 80)]
+    found = [bool(correction.steps) for correction in correct(Model(Path("en")), texts)]
+    assert sum(found[:10]) < 3 and sum(found[10:]) > 5

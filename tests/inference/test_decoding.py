@@ -31,6 +31,16 @@ def test_a_result_does_not_depend_on_the_batch(checker):
         np.testing.assert_allclose(a.offsets, b.offsets, atol=1e-5)
 
 
+def test_the_screen_passes_sound_sentences_and_changes_no_other(checker):
+    sound = ["The children played in the garden.", "We will meet again on Friday."]
+    wrong = ["The children played the garden all day.", "We will meeting again on Friday."]
+    screened, whole = (
+        correct(checker.model("en"), sound + wrong, screened=on) for on in (True, False)
+    )
+    assert actions(screened) == [[], [], *actions(whole[2:])]
+    assert [any(c.changes()) for c in whole] == [False, False, True, True]
+
+
 def test_text_that_spells_a_special_token_is_plain_text(checker):
     vocabulary, text = checker.model("en").vocabulary, "Use <mask>, </s> and [SEP]."
     _, *inner, last = vocabulary.encode(text).ids

@@ -5,12 +5,13 @@ import subprocess
 import sys
 
 import pytest
+import tomlkit
 
 from support import WRONG
-from virgola.checks.language import MODELS
+from virgola.checks.language import FACTS, MODELS
 from virgola.errors import ModelError
 from virgola.inference.backbone import fetch_backbone
-from virgola.inference.manifest import FORMAT, MANIFEST, TRAINED, Manifest
+from virgola.inference.manifest import FORMAT, MANIFEST, SCREEN, TRAINED, Manifest
 from virgola.inference.progress import quietly
 from virgola.inference.store import prepared
 
@@ -68,6 +69,28 @@ def test_first_use_shows_progress_in_the_editor(start_server, tmp_path):
         lambda m: m.get("method") == "$/progress" and m["params"]["value"]["kind"] == "end"
     )
     assert [p["value"]["kind"] for p in client.sent("$/progress")][:2] == ["begin", "report"]
+
+
+def test_a_model_folder_of_format_1_is_served_from_the_users_folder(user_folder, start_server):
+    """Such a folder has no screen, and its facts have no calibration."""
+    folder = shutil.copytree(ENGLISH, user_folder / "models/mine")
+    manifest = json.loads((folder / MANIFEST).read_text())
+    del manifest["files"][SCREEN]
+    (folder / SCREEN).unlink()
+    (folder / MANIFEST).write_text(json.dumps(manifest | {"format": 1}))
+    facts = tomlkit.parse((folder / FACTS).read_text(encoding="utf-8"))
+    del facts["calibration"], facts["lessons"]
+    facts["summaries"] = {"agreement": "Mine"}
+    (folder / FACTS).write_text(tomlkit.dumps(facts), encoding="utf-8")
+    client = start_server()
+    [diagnostic] = client.pull(client.open("a.md", WRONG))
+    assert diagnostic["message"] == "Mine. Change “have” to “has”."
+
+
+@pytest.mark.parametrize("command", [["check", "-"], ["serve"]])
+def test_a_folder_that_holds_no_model_is_named(command, tmp_path):
+    result = virgola(os.environ, *command, "--model", str(tmp_path))
+    assert (result.returncode, f"{tmp_path} is not a model folder" in result.stderr) == (2, True)
 
 
 def test_a_wrong_backbone_is_refused(tmp_path):

@@ -22,6 +22,9 @@ from virgola.settings.store import Ignore, Store
         ({"disable": ["articel"]}, "did you mean 'article'"),
         ({"words": [1]}, "words cannot hold 1"),
         ({"format": 9}, "format 9"),
+        ({"threads": -1}, "threads cannot be -1"),
+        ({"threads": True}, "a whole number"),
+        ({"device": "gpu"}, "device cannot be"),
     ],
 )
 def test_a_wrong_key_or_value_is_named_and_the_rest_holds(table, words):

@@ -57,7 +57,9 @@ class TrainingData:
         real = [pair for pairs in self._pairs.values() for pair in pairs]
         clean = [sentence for lines in self._clean.values() for sentence, _ in lines]
         lists = (line for p in self._paths(recipe.noise.confusion_files) for line in read_lines(p))
-        self._noise = Noise(recipe.noise, real, clean, recipe.language, lists)
+        # The noise takes its word frequencies from clean text or, without any, from corrections.
+        counted = clean or [pair.target for pair in real]
+        self._noise = Noise(recipe.noise, real, counted, recipe.language, lists)
         self.sound = [*clean, *(pair.target for pair in real)]
         """Every sentence that the model is taught to write."""
 

@@ -118,6 +118,8 @@ class Language:
     sounds: list[Sound] = field(default_factory=list)
     summaries: dict[str, str] = field(default_factory=dict)
     """For a rule, what to say in place of its usual summary."""
+    lessons: dict[str, str] = field(default_factory=dict)
+    """For a set of words split at `/`, what to say when one is changed to another."""
 
     @cached_property
     def dictionary(self) -> Dictionary:

@@ -1,16 +1,16 @@
 """The models and the cache of what they have said, shared by every document."""
 
 import threading
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from virgola.checks.explanation import Explanation, explain
 from virgola.checks.language import MODELS, languages_in, load_language
 from virgola.checks.pipeline import check_sentences
 from virgola.checks.suggestion import Suggestion
+from virgola.engine.batches import batches
 from virgola.engine.document import Document, read_document
 from virgola.engine.languages import Languages
 from virgola.inference.model import Model
@@ -23,7 +23,6 @@ from virgola.settings.store import Store
 
 _CACHED_SENTENCES = 2048
 """Enough for undoing, and for text that files share. An open document keeps its own results."""
-_FIRST_WINDOW, _WIDEST_WINDOW = 4, 1024
 
 Results = dict[Passage, tuple[Suggestion, ...]]
 
@@ -35,7 +34,7 @@ def own_models(folders: Iterable[Path] = ()) -> list[Path]:
 
 
 class Checker:
-    """`use`, `unload`, `batches`, `infer` and `explain` use the models, on one thread alone."""
+    """`use`, `unload`, `stream` and `explain` use the models, on one thread alone."""
 
     def __init__(self, report: Report = quietly, folders: Iterable[Path] = ()) -> None:
         """Each of the model `folders` takes the place of the shipped one for its language."""
@@ -48,7 +47,7 @@ class Checker:
         self._models: dict[str, Model] = {}
         self._cache: OrderedDict[Passage, tuple[Suggestion, ...]] = OrderedDict()
         self._lock = threading.Lock()
-        self._helper = ThreadPoolExecutor(1)
+        self._workers = ThreadPoolExecutor(self._hardware.workers)
         self.device: str | None = None
         """Where the models run, once one is loaded."""
 
@@ -57,7 +56,7 @@ class Checker:
         hardware = Hardware(settings.device, settings.threads)
         if hardware != self._hardware:
             hardware.uses_cuda()
-            self._hardware = hardware
+            self._hardware, self._workers = hardware, ThreadPoolExecutor(hardware.workers)
             self.unload()
 
     def model(self, language: str) -> Model:
@@ -67,6 +66,9 @@ class Checker:
             self._models[language] = Model(folder, self._report, hardware=self._hardware)
             self.device = self._models[language].device
         return self._models[language]
+
+    def has_loaded(self, language: str) -> bool:
+        return language in self._models
 
     def unload(self, but: Container[str] = ()) -> None:
         """Free the models, `but` for those of these languages."""
@@ -92,53 +94,39 @@ class Checker:
                     missing.setdefault(passage.language, []).append(passage.text)
         return known, missing
 
-    def batches(self, language: str, texts: Sequence[str]) -> Iterator[list[str]]:
-        """The first texts first, in widening windows. Within one, like lengths go together.
-
-        A batch cannot be interrupted, so its size bounds how long other work waits for it.
-        """
-        start, width = 0, _FIRST_WINDOW
-        while window := texts[start : start + width]:
-            vocabulary, room = self.model(language).vocabulary, self.model(language).batch_tokens
-            batch: list[str] = []
-            for size, text in sorted((len(vocabulary.encode(text).ids), text) for text in window):
-                if size * len(batch) > 3 * room:
-                    yield batch
-                    batch = []
-                batch.append(text)
-            yield batch
-            start, width = start + width, min(8 * width, _WIDEST_WINDOW)
-
-    def infer(self, language: str, batch: Sequence[str]) -> Results:
+    def _infer(self, model: Model, language: str, batch: Sequence[str]) -> Results:
         passages = [Passage(language, text) for text in batch]
         with self._lock:
             results = {p: self._cache[p] for p in passages if p in self._cache}
         new = [passage for passage in passages if passage not in results]
-        model = self.model(language)
-        check = partial(check_sentences, model, self.languages[language])
-        texts = [passage.text for passage in new]
-        # Two halves side by side keep the cores busy while one of them runs Python.
-        if middle := len(texts) // 2 * (self._hardware.cores > 1):
-            shorter = self._helper.submit(check, texts[:middle])
-            longer = check(texts[middle:])
-            results.update(zip(new, shorter.result() + longer, strict=True))
-        else:
-            results.update(zip(new, check(texts), strict=True))
+        found = check_sentences(model, self.languages[language], [p.text for p in new])
+        results.update(zip(new, found, strict=True))
         with self._lock:
             self._cache.update(results)
             while len(self._cache) > _CACHED_SENTENCES:
                 self._cache.popitem(last=False)
         return results
 
+    def stream(self, language: str, texts: Sequence[str]) -> Iterator[Results]:
+        """The results of one batch after another. Only a few are begun ahead of time."""
+        begun = deque[Future[Results]]()
+        for batch in batches(self.model(language), texts):
+            begun.append(self._workers.submit(self._infer, self.model(language), language, batch))
+            if len(begun) > 2 * self._hardware.workers:
+                yield begun.popleft().result()
+        yield from (future.result() for future in begun)
+
     def results(
         self, sentences: Iterable[Sentence], advance: Callable[[float], object] = lambda _: None
     ) -> Results:
         """Check all the sentences now. `advance` is told what share of the work is done."""
         known, missing = self.recall(sentences)
-        work = [(code, b) for code, texts in missing.items() for b in self.batches(code, texts)]
-        for done, (language, batch) in enumerate(work, 1):
-            known |= self.infer(language, batch)
-            advance(done / len(work))
+        done, work = 0, sum(len(text) for texts in missing.values() for text in texts)
+        for language, texts in missing.items():
+            for some in self.stream(language, texts):
+                known |= some
+                done += sum(len(passage.text) for passage in some)
+                advance(done / work)
         return known
 
     def explain(self, sentence: Sentence) -> Explanation:

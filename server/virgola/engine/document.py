@@ -1,9 +1,12 @@
 """A document's text, read into the sentences that are to be checked."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+
+import regex
 
 from virgola.checks.dictionary import WORD
 from virgola.checks.language import Language
@@ -11,10 +14,12 @@ from virgola.engine.languages import Languages
 from virgola.prose.blocks import Kind
 from virgola.prose.declared import Declaration, declarations
 from virgola.prose.formats import Format, read_blocks
-from virgola.prose.sentences import Sentence
+from virgola.prose.sentences import Passage, Sentence
 from virgola.prose.switches import unchecked_spans
 from virgola.settings.schema import AUTO
-from virgola.text.edits import Span
+from virgola.text.edits import Edit, Span, apply_edits
+
+_PLAIN_WORDS = regex.compile(r"[\pL ,']{1,30}")
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,16 @@ class Document:
 
     def sentences_at(self, span: Span) -> list[Sentence]:
         return [sentence for sentence in self.sentences if sentence.span.touches(span)]
+
+    def passage_after(self, edit: Edit) -> Passage | None:
+        """A quick guess at the sentence that typing or deleting a few words leaves."""
+        if not _PLAIN_WORDS.fullmatch(edit.text + edit.span.of(self.source)):
+            return None
+        for sentence in self.sentences_at(edit.span):
+            start, end = (bisect_left(sentence.prose.starts, offset) for offset in edit.span)
+            text = " ".join(apply_edits(sentence.text, [Edit(start, end, edit.text)]).split())
+            return Passage(sentence.language, text) if text else None
+        return None
 
 
 def read_document(source: str, format: Format, languages: Languages, chosen: str) -> Document:

@@ -64,7 +64,7 @@ def _as_typed(edit: Edit, sentence: Sentence, apostrophe: str) -> Edit:
 def _finding(
     suggestion: Suggestion, sentence: Sentence, document: Document, apostrophe: str
 ) -> Finding:
-    source, summaries = document.source, document.languages[sentence.language].summaries
+    source, language = document.source, document.languages[sentence.language]
     rule, span, text = suggestion.rule, suggestion.span, sentence.text
     titles = [fix_title(rule, span, edit, text) for edit in suggestion.edits]
     fixes = []
@@ -80,7 +80,7 @@ def _finding(
     return Finding(
         where,
         rule,
-        message(rule, titles[0], summaries),
+        message(rule, titles[0], suggestion.edits[0], text, language),
         suggestion.confidence,
         tuple(fixes),
         span.of(text),
@@ -148,7 +148,7 @@ def collect(document: Document, results: Results, profile: Profile) -> Outcome:
                 *(_in_dialect(s, language, dialect) for s in found),
                 *check_dialect(language, dialect, sentence.text),
             )
-        for suggestion in _wanted(found, sentence, document, profile):
+        for suggestion in _wanted(found, sentence, document, profile) if found else ():
             finding = _finding(suggestion, sentence, document, apostrophe)
             if Ignore(finding.rule, finding.text, finding.context) not in profile.ignores:
                 findings.append(finding)

@@ -1,7 +1,6 @@
 """The words of a finding's message and of its fixes' titles."""
 
-from collections.abc import Mapping
-
+from virgola.checks.language import Language
 from virgola.text.characters import STAND_IN, printable
 from virgola.text.edits import Edit, Span
 from virgola.text.findings import RULES
@@ -39,5 +38,9 @@ def fix_title(rule: str, underlined: Span, edit: Edit, sentence: str) -> str:
     return f"Add {_named(new)} {side} {_named(beside)}"
 
 
-def message(rule: str, title: str, own_summaries: Mapping[str, str]) -> str:
-    return f"{own_summaries.get(rule, RULES[rule].summary)}. {title}."
+def message(rule: str, title: str, edit: Edit, sentence: str, language: Language) -> str:
+    """What kind of error it is, the change, and how to tell the words apart if that is the slip."""
+    words = {edit.span.of(sentence).lower(), edit.text.lower()}
+    lessons = [text for key, text in language.lessons.items() if words <= {*key.split("/")}]
+    summary = language.summaries.get(rule, RULES[rule].summary)
+    return " ".join([f"{summary}. {title}.", *lessons[: len(words) - 1]])

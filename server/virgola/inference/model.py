@@ -53,7 +53,7 @@ class Model:
         with self._loading:
             if name not in self._sessions:
                 path = self._folder / f"{name}.onnx"
-                self._sessions[name] = Session(path, self._cuda, self._hardware.cores)
+                self._sessions[name] = Session(path, self._cuda, self._hardware.threads_per_batch)
             return self._sessions[name]
 
     @cached_property

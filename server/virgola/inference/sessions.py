@@ -79,6 +79,15 @@ class Hardware:
         """More than a few do not speed up so small a model, and the writer needs some too."""
         return min(self.threads or _USUAL_THREADS, core_count())
 
+    @property
+    def workers(self) -> int:
+        """Two batches side by side are a third faster than one on all the cores."""
+        return min(self.cores, 2)
+
+    @property
+    def threads_per_batch(self) -> int:
+        return self.cores // self.workers
+
     def uses_cuda(self) -> bool:
         if self.device == "cuda" and not cuda_works():
             raise ModelError(

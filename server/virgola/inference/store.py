@@ -5,6 +5,7 @@ import json
 import logging
 import shutil
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -19,7 +20,7 @@ BACKBONE_WEIGHTS = "model.safetensors"
 SPLICE = "splice"
 """Inside a model folder: another, whose masked language model chooses the repairs of splices."""
 
-_CHECKSUMS = "checksums.json"
+_CHECKSUMS, _STAMPS = "checksums.json", "stamps.json"
 _LAYOUT = 1
 """Raise this when `assemble` writes something different, so that caches are made again."""
 
@@ -27,10 +28,10 @@ log = logging.getLogger(__name__)
 
 
 def _checksums(folder: Path) -> dict[str, int]:
-    """CRC-32 rather than SHA-256: this runs at every start, and looks only for damage."""
+    """CRC-32 rather than SHA-256: this looks only for damage."""
     sums = {}
     for path in folder.iterdir():
-        if path.name != _CHECKSUMS:
+        if path.name not in (_CHECKSUMS, _STAMPS):
             sums[path.name] = 0
             with path.open("rb") as file:
                 while block := file.read(1 << 20):
@@ -38,7 +39,16 @@ def _checksums(folder: Path) -> dict[str, int]:
     return sums
 
 
+def _stamps(folder: Path) -> str:
+    found = ((path.name, path.stat()) for path in folder.iterdir() if path.name != _STAMPS)
+    return json.dumps(sorted((name, stat.st_size, stat.st_mtime_ns) for name, stat in found))
+
+
 def _is_intact(folder: Path) -> bool:
+    """Files that nothing has touched since they were made are not read through at every start."""
+    with suppress(OSError):
+        if (folder / _STAMPS).read_bytes() == _stamps(folder).encode():
+            return True
     try:
         return bool(json.loads((folder / _CHECKSUMS).read_bytes()) == _checksums(folder))
     except (OSError, ValueError):
@@ -88,6 +98,7 @@ def _build(
     assemble(graphs, weights, screen, precision, partial)
     (partial / TOKENIZER).write_text(tokenizer, encoding="utf-8")
     (partial / _CHECKSUMS).write_text(json.dumps(_checksums(partial)))
+    (partial / _STAMPS).write_text(_stamps(partial))
     shutil.rmtree(target, ignore_errors=True)
     partial.rename(target)
 

@@ -8,7 +8,7 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -29,6 +29,7 @@ from virgola.prose.formats import PLAIN
 from virgola.prose.sentences import Sentence
 from virgola.settings.profile import Profile
 from virgola.settings.schema import Settings
+from virgola.text.edits import Edit
 from virgola.text.findings import Finding
 
 T = TypeVar("T")
@@ -60,6 +61,7 @@ class Analysis:
         """By language and the `device` setting."""
         self._language_names: list[str] = []
         self._running = 0
+        self._anticipated: Future[Results] | None = None
 
     def retry_model(self) -> None:
         """After a failure, try again when a file is opened or saved, not at each key."""
@@ -134,14 +136,22 @@ class Analysis:
         readings = self._documents.setdefault(snapshot, {})
         return await self._reading(snapshot, read)
 
+    def anticipate(self, before: Snapshot, edit: Edit) -> None:
+        """Start on the edited sentence while the document is read again. Its result is cached."""
+        if self._anticipated:
+            self._anticipated.cancel()
+        for document in self._documents.get(before, {}).copy().values():
+            passage = document.passage_after(edit)
+            if passage and self._checker.has_loaded(passage.language):
+                work = self._checker.stream(passage.language, [passage.text])
+                self._anticipated = self._inference.submit(next, work)
+
     async def _inferred(
         self, missing: dict[str, list[str]], settings: Settings
     ) -> AsyncIterator[Results]:
         """A language whose model cannot be had does not keep the others from being checked."""
         for language, texts in missing.items():
-            work = map(
-                partial(self._checker.infer, language), self._checker.batches(language, texts)
-            )
+            work = self._checker.stream(language, texts)
             with suppress(ModelError):
                 while some := await self._with_model(language, settings, partial(next, work, None)):
                     yield some

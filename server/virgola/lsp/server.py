@@ -21,6 +21,8 @@ from virgola.settings.store import CONFIG, DATA, PYPROJECT, Store
 from virgola.text.edits import apply_edits
 from virgola.text.positions import Encoding
 
+_SWITCH_SECONDS = 0.0005
+
 
 class Server(LanguageServer):
     session: Session
@@ -70,6 +72,7 @@ def _did_change(ls: Server, params: lsp.DidChangeTextDocumentParams) -> None:
     if snapshot := ls.session.snapshots.get(params.text_document.uri):
         for change in params.content_changes:
             edit = to_edit(snapshot.lines, change)
+            ls.session.analysis.anticipate(snapshot, edit)
             snapshot = replace(snapshot, text=apply_edits(snapshot.text, [edit]), focus=edit.start)
         ls.session.put(replace(snapshot, version=params.text_document.version))
 
@@ -168,6 +171,8 @@ def serve(models: Sequence[Path]) -> NoReturn:
     # One stray print would corrupt the protocol, so it gets a private copy of standard output.
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    # A model's thread waits this long for the interpreter after each graph, while text is read.
+    sys.setswitchinterval(_SWITCH_SECONDS)
     server = create_server()
     server.models = folders
     server.start_io(sys.stdin.buffer, channel)

@@ -25,6 +25,8 @@ class Mapped:
 
     @staticmethod
     def join(parts: Iterable["Mapped"]) -> "Mapped":
+        if len(parts := list(parts)) == 1:
+            return parts[0]
         texts, starts, ends = [], array("i"), array("i")
         for part in parts:
             texts.append(part.text)
