@@ -124,7 +124,7 @@ def fitted_screen(lessons: Sequence[Lesson], screen: Screen) -> dict[str, Floats
     if not (changes == 1).any():
         raise InputError("no held-out sentence has one error: give the screen more sentences")
     doubts = torch.cat([lesson.doubts for lesson in taught])
-    goes_on, tensors = torch.ones(len(held_out), dtype=torch.bool), {}
+    goes_on, tensors = torch.ones(len(held_out), dtype=torch.bool), dict[str, Floats]()
     for stage, layers in enumerate(sorted(screen.layers)):
         head = _fitted_head(torch.cat([lesson.states[stage] for lesson in taught]), doubts)
         scores = torch.stack([head(lesson.states[stage].float()).max() for lesson in held_out])
