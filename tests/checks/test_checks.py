@@ -106,6 +106,13 @@ def test_a_message_tells_confusable_words_apart(checker):
     assert finding.message.endswith("Change “then” to “than”. “Than” compares. “Then” tells when.")
 
 
+def test_a_sure_error_with_an_unsure_repair_is_shown_unless_sensitivity_is_low(checker):
+    text = "The students forgotten the answer."
+    [finding] = findings_of(checker, text)
+    assert finding.confidence < checker.languages["en"].threshold(finding.rule)
+    assert findings_of(checker, text, sensitivity="low") == []
+
+
 def test_calibration_keeps_the_order_and_the_ends():
     calibration = Calibration(0.5, {"tense": math.log(0.5)})
     chances = [calibration.chance("tense", confidence) for confidence in (0, 0.5, 0.8, 1)]

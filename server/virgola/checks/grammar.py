@@ -20,17 +20,18 @@ _MOST_SUSPECTS = 3
 class Proposal(NamedTuple):
     edits: tuple[Edit, ...]
     confidence: float
+    doubt: float
 
 
 def _token_edits(correction: Correction, vocabulary: Vocabulary) -> Iterator[Proposal]:
     ends = correction.tokens.ends
-    for start, end, generated, confidence in correction.changes():
+    for start, end, generated, confidence, doubt in correction.changes():
         options = [[step.token for step in generated]]
         if len(generated) == 1:
             least = generated[0].probability * _RIVAL_SHARE
             options += [[token] for token, chance in generated[0].rivals if chance >= least]
         edits = (Edit(ends[start - 1], ends[end - 1], vocabulary.decode(ids)) for ids in options)
-        yield Proposal(tuple(edits), confidence)
+        yield Proposal(tuple(edits), confidence, doubt)
 
 
 def proposals(
@@ -38,19 +39,20 @@ def proposals(
 ) -> list[Proposal]:
     script = spaced if language.spaced else unspaced
     merged: list[Proposal] = []
-    for edits, confidence in _token_edits(correction, vocabulary):
+    for edits, confidence, doubt in _token_edits(correction, vocabulary):
         if not language.spaced:
             edits = tuple(unspaced.fitted(edit, sentence) for edit in edits)
         if merged and script.belong_together(
             first := merged[-1].edits[0], second := edits[0], sentence
         ):
             text = first.text + sentence[first.end : second.start] + second.text
-            confidence = min(merged.pop().confidence, confidence)
+            _, *earlier = merged.pop()
+            confidence, doubt = map(min, earlier, (confidence, doubt))
             edits = (Edit(first.start, second.end, text),)
-        merged.append(Proposal(edits, confidence))
+        merged.append(Proposal(edits, confidence, doubt))
     if not language.spaced:
         return merged
-    return [Proposal(tuple(spaced.fitted(e, sentence) for e in edits), p) for edits, p in merged]
+    return [Proposal(tuple(spaced.fitted(e, sentence) for e in edits), *p) for edits, *p in merged]
 
 
 def grammar_suggestions(
@@ -61,14 +63,14 @@ def grammar_suggestions(
         if language.spaced
         else (unspaced.underline, unspaced.is_safe, unspaced.kind_of)
     )
-    for (best, *others), confidence in found:
+    for (best, *others), confidence, doubt in found:
         if apply_edits(sentence, [best]) != sentence and is_safe(best, sentence, language):
             edits = [best, *(edit for edit in others if is_safe(edit, sentence, language))]
             if language.spaced:
                 edits = kinds.keeping_tense(edits, sentence, language)
             rule, span = kind_of(edits[0], sentence, language), underline(edits[0], sentence)
             chance = language.calibration.chance(rule, confidence)
-            yield Suggestion(rule, span, chance, (*dict.fromkeys(edits),))
+            yield Suggestion(rule, span, chance, (*dict.fromkeys(edits),), doubt)
 
 
 def suspect_commas(
@@ -83,7 +85,7 @@ def suspect_commas(
     )
     # One word before a comma is a greeting or an adverb, seldom a clause.
     doubts = {at: null.get(at + 1, 0.0) for at in commas(sentence) if " " in sentence[:at]}
-    for (edit, *_), _ in found:
+    for (edit, *_), *_ in found:
         if not (edit.span.of(sentence)[:1] == "," and edit.text[:1] in (".", ";", ":", "?", "!")):
             doubts = {at: p for at, p in doubts.items() if not edit.start <= at < edit.end}
     ranked = sorted(doubts, key=lambda comma: -doubts[comma])[:_MOST_SUSPECTS]

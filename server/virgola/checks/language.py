@@ -114,6 +114,8 @@ class Language:
     """Whether a sentence is read again once its sure corrections are applied."""
     splice: Joiners | None = None
     spelling: SpellingFacts = field(default_factory=SpellingFacts)
+    certain: dict[str, float] = field(default_factory=dict)
+    """For a rule, the doubt from which an error is shown however unsure its best repair is."""
     calibration: Calibration = field(default_factory=Calibration)
     sounds: list[Sound] = field(default_factory=list)
     summaries: dict[str, str] = field(default_factory=dict)
@@ -132,9 +134,11 @@ class Language:
     def threshold(self, rule: str) -> float:
         return self.thresholds.get(rule, self.thresholds["default"])
 
-    def is_sure(self, suggestion: Suggestion) -> bool:
-        """Whether it is shown at the normal sensitivity."""
-        return suggestion.confidence >= self.threshold(suggestion.rule)
+    def is_sure(self, suggestion: Suggestion, shift: float = 0.0) -> bool:
+        """Whether it is shown, with the thresholds shifted so far from the normal sensitivity's."""
+        rule = suggestion.rule
+        certain = shift <= 0 and suggestion.doubt >= self.certain.get(rule, math.inf)
+        return certain or suggestion.confidence >= self.threshold(rule) + shift
 
 
 @cache

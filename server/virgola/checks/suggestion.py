@@ -12,6 +12,8 @@ class Suggestion:
     confidence: float
     edits: tuple[Edit, ...]
     """Alternatives, best first."""
+    doubt: float = 0.0
+    """The grammar model's chance that something is wrong here, whichever edit mends it."""
 
     def collides(self, other: "Suggestion") -> bool:
         """Whether the best edits of the two change the same text, or add at the same place."""

@@ -111,8 +111,7 @@ def _wanted(
     settings, language = profile.settings, document.languages[sentence.language]
     for suggestion in _changing(found, sentence.text):
         if (
-            suggestion.confidence
-            >= language.threshold(suggestion.rule) + _THRESHOLD_SHIFT[settings.sensitivity]
+            language.is_sure(suggestion, _THRESHOLD_SHIFT[settings.sensitivity])
             and suggestion.rule not in settings.disable
             and not _undoes_own_word(suggestion, sentence.text, language, profile.words)
             and _suits(suggestion, sentence, document)

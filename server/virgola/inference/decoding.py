@@ -38,6 +38,8 @@ class Change(NamedTuple):
     end: int
     generated: tuple[Step, ...]
     confidence: float
+    doubt: float
+    """The chance that something is wrong here, whatever its repair."""
 
 
 def _confidence(steps: Sequence[Step]) -> float:
@@ -68,7 +70,9 @@ class Correction:
                 generated.append(step)
                 continue
             if generated or step.source > cursor:
-                yield Change(cursor, step.source, tuple(generated), _confidence([*generated, step]))
+                steps = [*generated, step]
+                doubt = 1 - steps[0].plain
+                yield Change(cursor, step.source, tuple(generated), _confidence(steps), doubt)
             cursor, generated = step.source + 1, []
 
     def draft(self, lookahead: int) -> list[tuple[int, int, int]]:
