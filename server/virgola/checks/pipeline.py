@@ -11,7 +11,7 @@ from virgola.checks.revision import Revision
 from virgola.checks.sound import check_sounds
 from virgola.checks.spelling import check_spelling
 from virgola.checks.splice import check_splices
-from virgola.checks.suggestion import Suggestion
+from virgola.checks.suggestion import Suggestion, without_collisions
 from virgola.inference.decoding import Correction, correct
 from virgola.inference.model import Model
 from virgola.text.edits import Edit
@@ -78,11 +78,7 @@ def _suggest(
         rivals += check_splices(model.splice_model, joiners, sentence, suspects)
     # Of two suggestions for the same words, a sure splice wins, and otherwise the surer one.
     splices = [s for s in rivals if s.rule == "comma-splice" and language.is_sure(s)]
-    kept: list[Suggestion] = []
-    for rival in sorted(rivals, key=lambda s: (s not in splices, -s.confidence)):
-        if not any(rival.collides(other) for other in kept):
-            kept.append(rival)
-    return kept
+    return without_collisions(sorted(rivals, key=lambda s: (s not in splices, -s.confidence)))
 
 
 def _revised(

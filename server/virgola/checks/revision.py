@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from virgola.checks.language import Language
-from virgola.checks.suggestion import Suggestion
+from virgola.checks.suggestion import Suggestion, without_collisions
 from virgola.text.edits import Edit
 from virgola.text.mapped import Mapped
 
@@ -31,9 +31,6 @@ class Revision:
 
     def merged(self, second: Iterable[Suggestion]) -> list[Suggestion]:
         """The suggestions of both passes. Of two for the same words, the surer one stays."""
-        kept = list(self._sure)
         doubtful = (s for s in self._first if s not in self._sure)
-        for rival in sorted([*self._moved_back(second), *doubtful], key=lambda s: -s.confidence):
-            if not any(rival.collides(other) for other in kept):
-                kept.append(rival)
-        return kept
+        rivals = sorted([*self._moved_back(second), *doubtful], key=lambda s: -s.confidence)
+        return without_collisions([*self._sure, *rivals])

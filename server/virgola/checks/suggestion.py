@@ -1,5 +1,6 @@
 """What a check finds in one sentence, before it is placed in a document."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from virgola.text.edits import Edit, Span
@@ -15,7 +16,12 @@ class Suggestion:
     doubt: float = 0.0
     """The grammar model's chance that something is wrong here, whichever edit mends it."""
 
-    def collides(self, other: "Suggestion") -> bool:
-        """Whether the best edits of the two change the same text, or add at the same place."""
-        own, theirs = self.edits[0].span, other.edits[0].span
-        return own == theirs or own.overlaps(theirs)
+
+def without_collisions(ranked: Iterable[Suggestion]) -> list[Suggestion]:
+    """Of two whose best edits change the same text, or add at the same place, the first stays."""
+    kept: list[Suggestion] = []
+    for rival in ranked:
+        span, taken = rival.edits[0].span, (other.edits[0].span for other in kept)
+        if not any(span == other or span.overlaps(other) for other in taken):
+            kept.append(rival)
+    return kept
