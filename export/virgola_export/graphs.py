@@ -13,7 +13,8 @@ from onnx import helper, numpy_helper
 from safetensors.numpy import save_file
 from torch import Tensor, nn
 
-from virgola.inference.assemble import PEAKS, TRANSPOSED, UNADAPTED
+from virgola.inference.assemble import PEAKS, TRANSPOSED
+from virgola.inference.cutting import MASKED
 from virgola.inference.manifest import (
     FORMAT,
     MANIFEST,
@@ -168,8 +169,8 @@ def export_masked(backbone: str, folder: Path) -> None:
     """A model folder that holds the pretrained masked language model and nothing else."""
     folder.mkdir(parents=True, exist_ok=True)
     weights = read_backbone(backbone_file(backbone, BACKBONE_WEIGHTS))
-    _strip(_masked_graph(backbone), weights, folder / UNADAPTED)
-    _write_manifest(backbone, [UNADAPTED], folder)
+    _strip(_masked_graph(backbone), weights, folder / MASKED)
+    _write_manifest(backbone, [MASKED], folder)
 
 
 def export_weights(model: PolPc, backbone: str, sentences: Sequence[str], folder: Path) -> None:

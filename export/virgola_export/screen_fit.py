@@ -23,7 +23,6 @@ from virgola.inference.manifest import MANIFEST, SCREEN, TRAINED, Manifest
 from virgola.inference.model import Model
 from virgola.inference.offsets import NULL
 from virgola.inference.screen import PARTS
-from virgola.inference.sessions import Resident
 from virgola.inference.weights import Floats
 from virgola_export.data.examples import TrainingData
 from virgola_export.recipe import Recipe, Screen
@@ -52,15 +51,13 @@ class _Teacher(Model):
 
     def __init__(self, package: Path) -> None:
         super().__init__(package)
-        self.states: dict[tuple[int, ...], list[Tensor]] = {}
+        self.states: dict[tuple[int, ...], dict[str, Tensor]] = {}
 
-    def encode(self, ids: NDArray[np.int64], screened: bool) -> tuple[list[int], list[Resident]]:
-        states, stages = None, []
-        for stage in self._stages:
-            states, _ = self.graph(stage)(ids=ids, earlier=states)
-            stages.append(torch.from_numpy(states).half())
-        self.states |= {tuple(row): [s[i] for s in stages] for i, row in enumerate(ids.tolist())}
-        return [*range(len(ids))], self.graph("encoder").resident(ids=ids, earlier=states)
+    def stage(self, name: str, ids: NDArray[np.int64], earlier: Floats | None) -> list[Floats]:
+        states, doubts = super().stage(name, ids, earlier)
+        for row, own in zip(ids.tolist(), torch.from_numpy(states).half(), strict=True):
+            self.states.setdefault(tuple(row), {})[name] = own
+        return [states, doubts]
 
     def discard(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
@@ -93,9 +90,11 @@ def _lessons(sentences: Sequence[str], layers: Sequence[int], folder: Path) -> I
         teacher = _Teacher(copy)
     ordered = sorted(sentences, key=len)
     for start in tqdm(range(0, len(ordered), 256), "Reading", disable=None):
-        for found in correct(teacher, ordered[start : start + 256], language.edit_bias):
+        for found in correct(
+            teacher, ordered[start : start + 256], language.edit_bias, screened=False
+        ):
             shown = sum(change.confidence >= 0.5 for change in found.changes())
-            yield Lesson(teacher.states[found.tokens.ids], _doubts(found), shown)
+            yield Lesson([*teacher.states[found.tokens.ids].values()], _doubts(found), shown)
     teacher.discard()
 
 

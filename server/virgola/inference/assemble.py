@@ -15,14 +15,14 @@ import onnx
 from numpy.typing import NDArray
 from onnx import helper
 
+from virgola.inference.cutting import GENERATOR, MASKED, around_head
 from virgola.inference.screen import ENCODER, staged
+from virgola.inference.sessions import WORDS
 from virgola.inference.weights import LORA_SCALE, Floats
 
 TRANSPOSED = "transposed"
 PEAKS = ".input_peaks"
 """After a weight's name: how large each channel of its input gets."""
-UNADAPTED = "masked.onnx"
-"""The graph that keeps the backbone as it was pretrained."""
 
 _DATA = "tensors.bin"
 _ALIGNMENT = 65536
@@ -69,7 +69,9 @@ class _Assembler:
         weights: Mapping[str, Floats],
         adapted: bool,
         file: _TensorFile,
+        folder: Path,
     ) -> None:
+        self._words = folder / f"{WORDS}.npy"
         self._graph, self._weights, self._adapted, self._file = graph, weights, adapted, file
         self._slots = {t.name: t for t in graph.initializer if t.external_data}
         self._tensors = [t for t in graph.initializer if not t.external_data]
@@ -130,8 +132,12 @@ class _Assembler:
         self._node("Cast", half, output=node.output[0], to=onnx.TensorProto.FLOAT)
 
     def _lookup(self, node: onnx.NodeProto) -> None:
+        """The word embeddings become an input, so that all graphs share one mapping of them."""
         table, scales = _rounded(self._weight(node.input[0]), 1, 127)
-        rows = self._node("Gather", self._constant(table), node.input[1])
+        np.save(self._words, table)
+        kind = onnx.TensorProto.INT8
+        self._graph.input.append(helper.make_tensor_value_info(WORDS, kind, table.shape))
+        rows = self._node("Gather", WORDS, node.input[1])
         rows = self._node("Cast", rows, to=onnx.TensorProto.FLOAT)
         sizes = self._node("Gather", self._constant(scales), node.input[1])
         self._node("Mul", rows, sizes, output=node.output[0])
@@ -143,13 +149,17 @@ class _Assembler:
             return False
         return bool(np.prod(slot.dims) >= _QUANTISED_FROM)
 
+    def _holds_words(self, name: str) -> bool:
+        slot = self._slots.get(name)
+        return slot is not None and slot.external_data[0].value == "encoder.word.weight"
+
     def assemble(self, precision: str) -> None:
         products = defaultdict(list)
         for node in self._graph.node:
             if node.op_type == "MatMul" and self._is_large(node.input[1]):
                 products[node.input[0]].append(node)
         for node in self._graph.node:
-            lookup = node.op_type == "Gather" and self._is_large(node.input[0])
+            lookup = node.op_type == "Gather" and self._holds_words(node.input[0])
             product = node.op_type == "MatMul" and node in products[node.input[0]]
             if precision == "fp32" or not (lookup or product):
                 self._nodes.append(node)
@@ -167,6 +177,14 @@ class _Assembler:
         )
 
 
+def _parts(
+    whole: onnx.GraphProto, name: str, screen: Mapping[str, Floats]
+) -> dict[str, onnx.GraphProto]:
+    if name == ENCODER:
+        return staged(whole, screen)
+    return around_head(whole, name) if name in (GENERATOR, MASKED) else {name: whole}
+
+
 def assemble(
     graphs: list[Path],
     weights: Mapping[str, Floats],
@@ -174,7 +192,7 @@ def assemble(
     precision: str,
     folder: Path,
 ) -> None:
-    """Write runnable graphs of the same names into `folder`, and those of the `screen`, if any."""
+    """Write runnable graphs into `folder`, with the stages of the `screen`, if any."""
     with (folder / _DATA).open("wb") as data:
         file = _TensorFile(data)
         for path in graphs:
@@ -182,8 +200,9 @@ def assemble(
             model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
             whole = onnx.GraphProto()
             whole.CopyFrom(model.graph)
-            parts = staged(whole, screen) if path.name == ENCODER else {path.name: whole}
-            for name, graph in parts.items():
-                _Assembler(graph, weights, name != UNADAPTED, file).assemble(precision)
-                model.graph.CopyFrom(graph)
-                (folder / name).write_bytes(model.SerializeToString())
+            for name, graph in _parts(whole, path.name, screen).items():
+                if not (folder / name).exists():
+                    # The masked model keeps the backbone as it was pretrained.
+                    _Assembler(graph, weights, name != MASKED, file, folder).assemble(precision)
+                    model.graph.CopyFrom(graph)
+                    (folder / name).write_bytes(model.SerializeToString())

@@ -108,9 +108,7 @@ def _verify(
         to_beat = rate * float(biased[t, jump]) / edit_bias
         if 1 - rate > to_beat and run < _LONGEST_RUN:
             at_cursor = np.array([ids[cursor]], np.int64)
-            [chances], [tokens] = model.graph("generator")(
-                query=queries[t : t + 1], at_cursor=at_cursor
-            )
+            [chances], [tokens] = model.generate(queries[t : t + 1], at_cursor)
             best, *rivals = zip(tokens.tolist(), (chances * (1 - rate)).tolist(), strict=True)
             if best[1] > to_beat:
                 step = Step(best[0], None, best[1], rate, plain, tuple(rivals))

@@ -4,12 +4,13 @@ import logging
 import threading
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from virgola.inference.progress import Report, quietly
-from virgola.inference.sessions import Hardware, Resident, Session
+from virgola.inference.sessions import WORDS, Hardware, Resident, Session, return_memory
 from virgola.inference.store import SPLICE, TOKENIZER, prepared
 from virgola.inference.tokens import Vocabulary
 from virgola.inference.weights import Floats
@@ -45,6 +46,8 @@ class Model:
         self._stages = sorted(path.stem for path in self._folder.glob("stage-*.onnx"))
         self.batch_tokens = _GPU_BATCH_TOKENS if self._cuda else _CPU_BATCH_TOKENS
         self.vocabulary = Vocabulary((self._folder / TOKENIZER).read_text(encoding="utf-8"))
+        words = self._folder / f"{WORDS}.npy"
+        self._words = np.load(words, mmap_mode="r") if precision == "int8" else None
         self.device = "CUDA" if self._cuda else "CPU"
         threads = "" if self._cuda else f", {hardware.cores} threads"
         log.info("model %s runs on %s in %s%s", package.name, self.device, precision, threads)
@@ -53,7 +56,9 @@ class Model:
         with self._loading:
             if name not in self._sessions:
                 path = self._folder / f"{name}.onnx"
-                self._sessions[name] = Session(path, self._cuda, self._hardware.threads_per_batch)
+                threads = self._hardware.threads_per_batch
+                self._sessions[name] = Session(path, self._cuda, threads, self._words)
+                return_memory()
             return self._sessions[name]
 
     @cached_property
@@ -63,11 +68,15 @@ class Model:
         source = self._source and self._source / SPLICE
         return Model(self._package / SPLICE, self._report, source, hardware=self._hardware)
 
+    def stage(self, name: str, ids: NDArray[np.int64], earlier: Floats | None) -> list[Floats]:
+        """The states after a stage of the encoder, and the screen's doubts of them."""
+        return self.graph(name)(ids=ids, earlier=earlier)
+
     def encode(self, ids: NDArray[np.int64], screened: bool) -> tuple[list[int], list[Resident]]:
         """The rows that the screen does not pass as sound, and the encoder's outputs for them."""
         rows, states = np.arange(len(ids)), None
         for stage in self._stages:
-            states, doubts = self.graph(stage)(ids=ids[rows], earlier=states)
+            states, doubts = self.stage(stage, ids[rows], states)
             if screened:
                 doubtful = doubts.max((1, 2)) >= 0
                 rows, states = rows[doubtful], states[doubtful]
@@ -75,10 +84,16 @@ class Model:
                 return [], []
         return rows.tolist(), self.graph("encoder").resident(ids=ids[rows], earlier=states)
 
+    def generate(self, query: Floats, at_cursor: NDArray[np.int64]) -> list[NDArray[Any]]:
+        """For each of the decoder's queries, the best tokens' probabilities, and those tokens."""
+        [logits] = self.graph("head").resident(earlier=query)
+        return self.graph("generator")(earlier=logits, at_cursor=at_cursor)
+
     def fill(self, before: str, after: str) -> Floats:
         """The pretrained backbone's log-probability for each token between the two texts."""
         ids = np.array([self.vocabulary.encode(f"{before}{STAND_IN}{after}").ids], np.int64)
         position = np.flatnonzero(ids[0] == self.vocabulary.mask)[before.count(STAND_IN)]
-        [logits] = self.graph("masked")(input_ids=ids, positions=np.array([position], np.int64))
-        shifted: Floats = logits[0, 0] - logits.max()
+        [states] = self.graph("masked")(input_ids=ids, positions=np.array([position], np.int64))
+        [logits] = self.graph("head")(earlier=states[0])
+        shifted: Floats = logits[0] - logits.max()
         return shifted - np.log(np.exp(shifted).sum(), dtype=np.float32)

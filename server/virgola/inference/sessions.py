@@ -18,6 +18,9 @@ from virgola.errors import ModelError
 Resident = Any
 """A graph's output that is still in the device's memory. `.numpy()` fetches it."""
 
+WORDS = "words"
+"""The input of an int8 graph that takes the word embeddings."""
+
 _CUDA, _CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
 _ERRORS_ONLY = 3
 _USUAL_THREADS = 4
@@ -62,7 +65,7 @@ def core_count() -> int:
 
 
 def return_memory() -> None:
-    """glibc keeps what closed sessions have freed, unless it is asked to give that back."""
+    """glibc keeps what loading or closing a session has freed, unless it is asked for it."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 
@@ -100,7 +103,8 @@ class Hardware:
 class Session:
     """A graph, called with its inputs by name."""
 
-    def __init__(self, path: Path, cuda: bool, threads: int) -> None:
+    def __init__(self, path: Path, cuda: bool, threads: int, words: NDArray[Any] | None) -> None:
+        self._words = {WORDS: words}
         options = ort.SessionOptions()
         options.log_severity_level = _ERRORS_ONLY
         options.intra_op_num_threads = threads
@@ -116,6 +120,7 @@ class Session:
     def resident(self, **inputs: NDArray[Any] | Resident) -> list[Resident]:
         """Run with I/O binding, so that nothing leaves the device until it is asked for."""
         binding = self._session.io_binding()
+        inputs |= self._words
         for name in self._inputs:
             if isinstance(inputs[name], ort.OrtValue):
                 binding.bind_ortvalue_input(name, inputs[name])
@@ -128,4 +133,5 @@ class Session:
         return list(binding.get_outputs())
 
     def __call__(self, **inputs: NDArray[Any] | Resident) -> list[NDArray[Any]]:
+        inputs |= self._words
         return list(self._session.run(None, {name: inputs[name] for name in self._inputs}))

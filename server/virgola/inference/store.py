@@ -21,7 +21,7 @@ SPLICE = "splice"
 """Inside a model folder: another, whose masked language model chooses the repairs of splices."""
 
 _CHECKSUMS, _STAMPS = "checksums.json", "stamps.json"
-_LAYOUT = 1
+_LAYOUT = 2
 """Raise this when `assemble` writes something different, so that caches are made again."""
 
 log = logging.getLogger(__name__)
