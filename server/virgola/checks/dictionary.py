@@ -5,7 +5,9 @@ from collections.abc import Container, Iterable
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import regex
+from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -28,13 +30,22 @@ def stems(word: str, endings: frozenset[str]) -> set[str]:
     return bare | {s[:-1] for s in bare if len(s) > 3 and s[-1] == s[-2]} | {f"{s}e" for s in bare}
 
 
+def _letter_sets(words: list[str]) -> NDArray[np.uint32]:
+    """For words of one length, a bit for each letter that they hold."""
+    codes = np.frombuffer("".join(words).encode("utf-32-le"), np.uint32).reshape(len(words), -1)
+    return np.asarray(np.bitwise_or.reduce(np.uint32(1) << codes % 32, axis=1))
+
+
 class Dictionary:
     def __init__(self, folder: Path, attached: Iterable[tuple[str, str]] = ()) -> None:
         self._folder = folder
         self._attached = [(regex.compile(pattern), ending) for pattern, ending in attached]
         self._lines_of_words = self._lines(WORDS)
         # A common word comes after its namesake with a capital, and wins.
-        self._words = {word.lower(): line for line, word in enumerate(self._lines_of_words)}
+        self._words = {
+            word if word.islower() else word.lower(): line  # Most then need no second string.
+            for line, word in enumerate(self._lines_of_words)
+        }
         self._terms = frozenset(self._lines(TERMS)).union(*map(str.split, self._lines(JARGON)))
 
     def _lines(self, name: str) -> list[str]:
@@ -59,20 +70,23 @@ class Dictionary:
         return self._words.get(word.lower(), len(self._words))
 
     @cached_property
-    def _by_length(self) -> dict[int, list[str]]:
+    def _by_length(self) -> dict[int, tuple[list[str], NDArray[np.uint32]]]:
         words = defaultdict(list)
         for word in self._words:
             words[len(word)].append(word)
-        return dict(words)
+        return {length: (some, _letter_sets(some)) for length, some in words.items() if length}
 
     def near(self, word: str, distance: int, limit: int) -> list[str]:
         """The closest words, in their own letter case."""
-        found = []
-        for length in range(len(word) - distance, len(word) + distance + 1):
-            words = self._by_length.get(length, [])
-            found += process.extract(
-                word, words, scorer=OSA.distance, score_cutoff=distance, limit=None
-            )
+        [own], rivals = _letter_sets([word]), []
+        for length, (words, letters) in sorted(self._by_length.items()):
+            if abs(length - len(word)) <= distance:
+                # One edit brings in at most one new letter, and loses at most one.
+                apart = np.bitwise_count([letters & ~own, own & ~letters]).max(0)
+                rivals += [words[i] for i in np.flatnonzero(apart <= distance).tolist()]
+        found = process.extract(
+            word, rivals, scorer=OSA.distance, score_cutoff=distance, limit=None
+        )
         found.sort(key=lambda match: (match[1], match[0][0] != word[0], self._words[match[0]]))
         return [self._lines_of_words[self._words[match[0]]] for match in found[:limit]]
 

@@ -14,6 +14,8 @@ from virgola.checks.suggestion import Suggestion
 from virgola.errors import ModelError
 
 MODELS = Path(__file__).parent.parent / "models"
+THRESHOLD_SHIFT = {"low": 0.2, "normal": 0.0, "high": -0.15}
+"""By the `sensitivity` setting."""
 FACTS = "language.toml"
 
 Words = frozenset[str]

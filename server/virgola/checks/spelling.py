@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from itertools import islice
+from functools import lru_cache
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 import regex
 
 from virgola.checks.dictionary import WORD, cased_like, stems
-from virgola.checks.language import Language, SpellingFacts
+from virgola.checks.language import THRESHOLD_SHIFT, Language, SpellingFacts
 from virgola.checks.suggestion import Suggestion
 from virgola.inference.model import Model
 from virgola.text.characters import unaccented
@@ -69,34 +70,39 @@ def weighed(weights: Mapping[str, float], features: Merit | Evidence) -> float:
     return sum(weight * getattr(features, name) for name, weight in weights.items())
 
 
+def _extra_costs(word: str, vowels: str) -> list[float]:
+    """For each letter, the cost of having it in one word and not in the other."""
+    return [
+        0.4
+        if letter in "' " or letter in word[max(i - 1, 0) : i] + word[i + 1 : i + 2]
+        else (0.7 if letter in vowels else 0.9) + 0.5 * (i == 0)
+        for i, letter in enumerate(word)
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _swap_cost(a: str, b: str, first: bool, vowels: str, alike: frozenset[str]) -> float:
+    if not (a + b).isascii() and unaccented(a) == unaccented(b):
+        return 0.1
+    return (0.7 if {a, b} <= set(vowels) or alike & {a + b, b + a} else 1.2) + 0.5 * first
+
+
 def slip_cost(typed: str, meant: str, facts: SpellingFacts) -> float:
     """An edit distance in which the commonest slips are cheap."""
-
-    def extra(word: str, i: int) -> float:
-        if word[i] in "' " or word[i] in word[max(i - 1, 0) : i] + word[i + 1 : i + 2]:
-            return 0.4
-        return (0.7 if word[i] in facts.vowels else 0.9) + 0.5 * (i == 0)
-
-    def swapped(a: str, b: str, first: bool) -> float:
-        if a != b and not (a + b).isascii() and unaccented(a) == unaccented(b):
-            return 0.1
-        alike = {a, b} <= set(facts.vowels) or a + b in facts.alike or b + a in facts.alike
-        return 0.0 if a == b else (0.7 if alike else 1.2) + 0.5 * first
-
-    cost = {(0, 0): 0.0}
-    for i in range(len(typed) + 1):
-        for j in range(not i, len(meant) + 1):
-            ways = []
-            if i:
-                ways.append(cost[i - 1, j] + extra(typed, i - 1) + 0.1)
-            if j:
-                ways.append(cost[i, j - 1] + extra(meant, j - 1))
-            if i and j:
-                ways.append(cost[i - 1, j - 1] + swapped(typed[i - 1], meant[j - 1], i == 1))
-            if i > 1 and j > 1 and typed[i - 2 : i] == meant[j - 2 : j][::-1]:
-                ways.append(cost[i - 2, j - 2] + 0.5)
-            cost[i, j] = min(ways)
-    return cost[len(typed), len(meant)]
+    vowels, alike = facts.vowels, facts.alike
+    missing = _extra_costs(meant, vowels)
+    rows = [[0.0, *accumulate(missing)]]
+    for i, (a, extra) in enumerate(zip(typed, _extra_costs(typed, vowels), strict=True)):
+        above = rows[i]
+        row = [above[0] + extra + 0.1]
+        for j, b in enumerate(meant):
+            swap = 0.0 if a == b else _swap_cost(a, b, i == 0, vowels, alike)
+            cost = min(above[j + 1] + extra + 0.1, row[j] + missing[j], above[j] + swap)
+            if i and j and a == meant[j - 1] and b == typed[i - 1]:
+                cost = min(cost, rows[i - 1][j - 1] + 0.5)
+            row.append(cost)
+        rows.append(row)
+    return rows[-1][-1]
 
 
 def _is_coined(word: str, language: Language) -> bool:
@@ -149,25 +155,20 @@ def _opens(sentence: str, span: Span) -> bool:
     return not any(map(str.isalnum, sentence[: span.start]))
 
 
-def merits(model: Model, language: Language, sentence: str, span: Span) -> dict[str, Merit]:
+def _at_best(model: Model, language: Language, sentence: str, span: Span) -> dict[str, Merit]:
+    """The candidates, as if each fitted the sentence perfectly."""
     word = span.of(sentence)
-    costs = _candidates(word.lower(), language)
-    if word[0].isupper() and not _opens(sentence, span):
-        costs = {
-            c: cost
-            for c, cost in costs.items()
-            if cost <= _NAME_COST and len(word) >= _NAME_LETTERS
-        }
-    if not costs:
+    is_name = word[0].isupper() and not _opens(sentence, span)
+    if is_name and len(word) < _NAME_LETTERS:
         return {}
-    chances = model.fill(*span.neighbours(sentence, _CONTEXT_WORDS))
     found = {}
-    for listed, cost in costs.items():
+    for listed, cost in _candidates(word.lower(), language).items():
+        if is_name and cost > _NAME_COST:
+            continue
         candidate = cased_like(word, listed)
         _, first, *more, _ = model.vocabulary.encode(candidate).ids
-        openers = [t for part in candidate.split() for t in model.vocabulary.openers(part)]
         found[candidate] = Merit(
-            fit=max(float(chances[openers].max()), _WORST_FIT),
+            fit=0.0,
             cost=cost,
             several_tokens=bool(more) and not {" ", "'"} & set(listed),
             rarity=math.log(first + 1000),
@@ -177,6 +178,21 @@ def merits(model: Model, language: Language, sentence: str, span: Span) -> dict[
             name=candidate[0].isupper() != word[0].isupper(),
         )
     return found
+
+
+def _fitted(model: Model, found: dict[str, Merit], sentence: str, span: Span) -> dict[str, Merit]:
+    chances = model.fill(*span.neighbours(sentence, _CONTEXT_WORDS))
+
+    def fit(candidate: str) -> float:
+        openers = [t for part in candidate.split() for t in model.vocabulary.openers(part)]
+        return max(float(chances[openers].max()), _WORST_FIT)
+
+    return {candidate: merit._replace(fit=fit(candidate)) for candidate, merit in found.items()}
+
+
+def merits(model: Model, language: Language, sentence: str, span: Span) -> dict[str, Merit]:
+    found = _at_best(model, language, sentence, span)
+    return found and _fitted(model, found, sentence, span)
 
 
 def evidence(model: Model, language: Language, sentence: str, span: Span, best: Merit) -> Evidence:
@@ -201,18 +217,24 @@ def evidence(model: Model, language: Language, sentence: str, span: Span, best: 
 
 
 def check_spelling(model: Model, language: Language, sentence: str) -> Iterator[Suggestion]:
+    def confidence(span: Span, best: Merit) -> float:
+        signs = evidence(model, language, sentence, span, best)
+        return 1 / (1 + math.exp(-weighed(language.spelling.evidence, signs)))
+
+    least = language.threshold("spelling") + THRESHOLD_SHIFT["high"]
     for span in islice(unknown_words(sentence, language), _MOST_PER_SENTENCE):
-        if found := merits(model, language, sentence, span):
+        found = _at_best(model, language, sentence, span)
+        # The masked model is slow, so it is not asked about a word that could never be shown.
+        if any(confidence(span, merit) >= least for merit in found.values()):
+            found = _fitted(model, found, sentence, span)
             scores = {
                 candidate: weighed(language.spelling.merit, merit)
                 for candidate, merit in found.items()
             }
             ranked = sorted(scores, key=lambda c: (-scores[c], c))[:_ALTERNATIVES]
             close = (c for c in ranked if scores[c] > scores[ranked[0]] - _ALTERNATIVE_MARGIN)
-            signs = evidence(model, language, sentence, span, found[ranked[0]])
-            log_odds = weighed(language.spelling.evidence, signs)
             edits = tuple(Edit(*span, candidate) for candidate in close)
-            yield Suggestion("spelling", span, 1 / (1 + math.exp(-log_odds)), edits)
+            yield Suggestion("spelling", span, confidence(span, found[ranked[0]]), edits)
 
 
 def check_dialect(language: Language, dialect: str, sentence: str) -> Iterator[Suggestion]:

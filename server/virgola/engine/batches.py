@@ -21,4 +21,4 @@ def batches(model: Model, texts: Sequence[str]) -> Iterator[list[str]]:
                 batch = []
             batch.append(text)
         yield batch
-        start, width = start + width, min(8 * width, _WIDEST_WINDOW)
+        start, width = start + width, min(16 * width, _WIDEST_WINDOW)

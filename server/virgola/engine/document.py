@@ -41,6 +41,11 @@ class Document:
         )
         return frozenset(Counter(WORD.findall(self.source)) - prose)
 
+    @cached_property
+    def apostrophe(self) -> str:
+        """The one that the writer mostly types."""
+        return "’" if self.source.count("’") > self.source.count("'") else "'"
+
     def used_languages(self) -> list[Language]:
         """The commonest first."""
         counts = Counter(sentence.language for sentence in self.sentences)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
-from virgola.checks.language import Language, Words
+from virgola.checks.language import THRESHOLD_SHIFT, Language, Words
 from virgola.checks.spelling import check_dialect
 from virgola.checks.suggestion import Suggestion
 from virgola.engine.checker import Results
@@ -20,7 +20,6 @@ from virgola.settings.store import Ignore, word_key
 from virgola.text.edits import Edit, Span, apply_edits
 from virgola.text.findings import Finding, Fix
 
-_THRESHOLD_SHIFT = {"low": 0.2, "normal": 0.0, "high": -0.15}
 _CONTEXT_WORDS = 3
 _NOT_IN_TERSE_TEXT = {"capitalization", "missing-word", "optional-comma", "punctuation"}
 
@@ -61,15 +60,13 @@ def _as_typed(edit: Edit, sentence: Sentence, apostrophe: str) -> Edit:
     )
 
 
-def _finding(
-    suggestion: Suggestion, sentence: Sentence, document: Document, apostrophe: str
-) -> Finding:
+def _finding(suggestion: Suggestion, sentence: Sentence, document: Document) -> Finding:
     source, language = document.source, document.languages[sentence.language]
     rule, span, text = suggestion.rule, suggestion.span, sentence.text
     titles = [fix_title(rule, span, edit, text) for edit in suggestion.edits]
     fixes = []
     for title, edit in zip(titles, suggestion.edits, strict=True):
-        placed = place(sentence.prose, _as_typed(edit, sentence, apostrophe), source)
+        placed = place(sentence.prose, _as_typed(edit, sentence, document.apostrophe), source)
         refit = sentence.block.refit
         if edits := refit(source, placed) if placed and refit else placed:
             fixes.append(Fix(title, tuple(edits)))
@@ -111,7 +108,7 @@ def _wanted(
     settings, language = profile.settings, document.languages[sentence.language]
     for suggestion in _changing(found, sentence.text):
         if (
-            language.is_sure(suggestion, _THRESHOLD_SHIFT[settings.sensitivity])
+            language.is_sure(suggestion, THRESHOLD_SHIFT[settings.sensitivity])
             and suggestion.rule not in settings.disable
             and not _undoes_own_word(suggestion, sentence.text, language, profile.words)
             and _suits(suggestion, sentence, document)
@@ -135,22 +132,33 @@ def _outside(findings: Iterable[Finding], spans: list[Span]) -> Iterator[Finding
     return (f for f in findings if reach[bisect_left(starts, f.span.end)] <= f.span.start)
 
 
-def collect(document: Document, results: Results, profile: Profile) -> Outcome:
-    """The findings, in the order of the text, of those sentences that are in `results`."""
-    source, dialect = document.source, profile.settings.dialect
-    apostrophe = "’" if source.count("’") > source.count("'") else "'"
-    findings = []
-    for sentence in (s for s in document.sentences if s.passage in results):
-        found, language = results[sentence.passage], document.languages[sentence.language]
+def findings_in(
+    sentences: Iterable[Sentence], document: Document, results: Results, profile: Profile
+) -> list[Finding]:
+    """The findings of those of the document's sentences that are in `results`."""
+    dialect, findings = profile.settings.dialect, []
+    for sentence in sentences:
+        if (found := results.get(sentence.passage)) is None:
+            continue
         if dialect != "any":
+            language = document.languages[sentence.language]
             found = (
                 *(_in_dialect(s, language, dialect) for s in found),
                 *check_dialect(language, dialect, sentence.text),
             )
         for suggestion in _wanted(found, sentence, document, profile) if found else ():
-            finding = _finding(suggestion, sentence, document, apostrophe)
+            finding = _finding(suggestion, sentence, document)
             if Ignore(finding.rule, finding.text, finding.context) not in profile.ignores:
                 findings.append(finding)
-    ignored, slow = ignored_spans(profile.settings.ignore, source)
+    return findings
+
+
+def outcome(findings: Iterable[Finding], document: Document, profile: Profile) -> Outcome:
+    """The findings in the order of the text, but for those in parts that are not to be checked."""
+    ignored, slow = ignored_spans(profile.settings.ignore, document.source)
     shown = sorted(_outside(findings, document.unchecked + ignored), key=lambda f: (f.span, f.rule))
     return Outcome(shown, [*profile.problems, *slow])
+
+
+def collect(document: Document, results: Results, profile: Profile) -> Outcome:
+    return outcome(findings_in(document.sentences, document, results, profile), document, profile)

@@ -21,7 +21,7 @@ from lsprotocol import types as lsp
 from virgola.checks.explanation import Explanation
 from virgola.engine.checker import Checker, Results
 from virgola.engine.document import Document
-from virgola.engine.findings import collect
+from virgola.engine.findings import Outcome, findings_in, outcome
 from virgola.errors import ModelError
 from virgola.lsp.notices import Notices
 from virgola.lsp.snapshot import Snapshot
@@ -181,26 +181,35 @@ class Analysis:
         """
 
         async def collected() -> list[Finding]:
-            work = partial(collect, document, results, profile)
-            findings, problems = await self._reading(snapshot, work)
+            """Take in the results that have come since the last call."""
+
+            def work(new: Results) -> Outcome:
+                found.extend(findings_in(sentences, document, new, profile))
+                return outcome(found, document, profile)
+
+            findings, problems = await self._reading(snapshot, partial(work, results.copy()))
+            results.clear()
             self._notices.show_once(problems)
             return findings
 
-        own = self._kept(snapshot, document)
+        own, found = self._kept(snapshot, document), list[Finding]()
         nearest = sorted(sentences, key=lambda s: abs(s.prose.starts[0] - snapshot.focus))
         results, missing = self._checker.recall(nearest, own)
         own |= results
         self.send_status()
-        if missing and wait:
-            due = time.monotonic() + _EARLY_EVERY_SECONDS
-            with self._busy():
-                async for some in self._inferred(missing, profile.settings):
-                    results |= some
-                    own |= some
-                    if so_far and any(some.values()) and (began := time.monotonic()) > due:
-                        so_far(await collected())
-                        # Collecting is given a tenth of the time at most.
-                        due = began + max(_EARLY_EVERY_SECONDS, 10 * (time.monotonic() - began))
+        # After an edit, the model is meanwhile at work on the anticipated sentence.
+        findings = await collected()
+        if not (missing and wait):
+            return findings
+        due = time.monotonic() + _EARLY_EVERY_SECONDS
+        with self._busy():
+            async for some in self._inferred(missing, profile.settings):
+                results |= some
+                own |= some
+                if so_far and any(some.values()) and (began := time.monotonic()) > due:
+                    so_far(await collected())
+                    # Collecting is given a tenth of the time at most.
+                    due = began + max(_EARLY_EVERY_SECONDS, 10 * (time.monotonic() - began))
         return await collected()
 
     async def explain(self, sentence: Sentence, settings: Settings) -> Explanation:

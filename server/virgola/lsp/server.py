@@ -21,7 +21,7 @@ from virgola.settings.store import CONFIG, DATA, PYPROJECT, Store
 from virgola.text.edits import apply_edits
 from virgola.text.positions import Encoding
 
-_SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.0002
 
 
 class Server(LanguageServer):
