@@ -37,21 +37,20 @@ class Respelled:
 
         An edit of a respelled word becomes that word's first correction.
         """
-        back = self._mapped.source_span
         found = {suggestion.span: suggestion for suggestion in self.spelling}
         kept = []
-        for other in others:
-            edits = tuple(Edit(*back(*edit.span), edit.text) for edit in other.edits)
+        for other in (other.in_source(self._mapped) for other in others):
+            edits = other.edits
             slips = [slip for slip in self._slips if slip.span.overlaps(edits[0].span)]
             if not slips:
-                kept.append(replace(other, span=back(*other.span), edits=edits))
+                kept.append(other)
             elif other.rule == "comma-splice":
                 # The capital after a full stop waits until the word itself is mended.
                 marks = (
                     Edit(e.start, e.start + 1, e.text[0]) if e.end > e.start + 1 else e
                     for e in edits
                 )
-                kept.append(replace(other, span=back(*other.span), edits=tuple(marks)))
+                kept.append(replace(other, edits=tuple(marks)))
             elif (
                 slips[0].span == edits[0].span
                 and other.confidence >= _OVERRULES_SPELLING_FROM

@@ -1,11 +1,9 @@
 """A second pass: errors that the model sees only once their neighbours are mended."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from virgola.checks.language import Language
 from virgola.checks.suggestion import Suggestion, without_collisions
-from virgola.text.edits import Edit
 from virgola.text.mapped import Mapped
 
 
@@ -21,13 +19,10 @@ class Revision:
 
     def _moved_back(self, second: Iterable[Suggestion]) -> Iterable[Suggestion]:
         """Those that keep clear of the applied edits, so that either can be taken alone."""
-        back = self._mapped.source_span
-        for suggestion in second:
-            edits = tuple(Edit(*back(*edit.span), edit.text) for edit in suggestion.edits)
-            span = back(*suggestion.span)
-            reach = [span, *(edit.span for edit in edits)]
+        for suggestion in (s.in_source(self._mapped) for s in second):
+            reach = [suggestion.span, *(edit.span for edit in suggestion.edits)]
             if not any(part.touches(s.edits[0].span) for s in self._sure for part in reach):
-                yield replace(suggestion, span=span, edits=edits)
+                yield suggestion
 
     def merged(self, second: Iterable[Suggestion]) -> list[Suggestion]:
         """The suggestions of both passes. Of two for the same words, the surer one stays."""

@@ -1,9 +1,10 @@
 """What a check finds in one sentence, before it is placed in a document."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from virgola.text.edits import Edit, Span
+from virgola.text.mapped import Mapped
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,12 @@ class Suggestion:
     """Alternatives, best first."""
     doubt: float = 0.0
     """The grammar model's chance that something is wrong here, whichever edit mends it."""
+
+    def in_source(self, mapped: Mapped) -> "Suggestion":
+        """Moved from an edited sentence to the one that it was made from."""
+        back = mapped.source_span
+        edits = tuple(Edit(*back(*edit.span), edit.text) for edit in self.edits)
+        return replace(self, span=back(*self.span), edits=edits)
 
 
 def without_collisions(ranked: Iterable[Suggestion]) -> list[Suggestion]:

@@ -12,7 +12,7 @@ from virgola.cli.main import COULD_NOT_CHECK
 from virgola.cli.reports import REPORTS, counted
 from virgola.cli.sources import STDIN
 from virgola.cli.terminal import Progress, complain
-from virgola.engine.checker import Checker, own_models
+from virgola.engine.checker import Checker, known_languages, own_models
 from virgola.engine.explaining import full_form
 from virgola.engine.findings import collect
 from virgola.errors import InputError, ModelError
@@ -80,7 +80,7 @@ def explain(arguments: Namespace) -> int:
 
 
 def download(arguments: Namespace) -> int:
-    known, settings = Checker(folders=own_models(arguments.model)).languages, _settings_here()
+    known, settings = known_languages(own_models(arguments.model)), _settings_here()
     hardware = Hardware(settings.device, settings.threads)
     for code in known if arguments.all else arguments.languages or ["en"]:
         if code not in known:

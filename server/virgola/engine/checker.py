@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from virgola.checks.explanation import Explanation, explain
-from virgola.checks.language import MODELS, languages_in, load_language
+from virgola.checks.language import MODELS, Language, languages_in, load_language
 from virgola.checks.pipeline import check_sentences
 from virgola.checks.suggestion import Suggestion
 from virgola.engine.batches import batches
@@ -33,14 +33,16 @@ def own_models(folders: Iterable[Path] = ()) -> list[Path]:
     return [*(language.folder for language in stored), *folders]
 
 
+def known_languages(folders: Iterable[Path]) -> dict[str, Language]:
+    """Each of the model `folders` takes the place of the shipped one for its language."""
+    return languages_in(MODELS) | {own.code: own for own in map(load_language, folders)}
+
+
 class Checker:
     """`use`, `unload`, `stream` and `explain` use the models, on one thread alone."""
 
     def __init__(self, report: Report = quietly, folders: Iterable[Path] = ()) -> None:
-        """Each of the model `folders` takes the place of the shipped one for its language."""
-        self.languages = languages_in(MODELS) | {
-            own.code: own for own in map(load_language, folders)
-        }
+        self.languages = known_languages(folders)
         self._reader = Languages(self.languages)
         self._report = report
         self._hardware = Hardware()
