@@ -21,6 +21,8 @@ class Shape:
     """Keep only the tokens that the recipe's corpora use, and single characters."""
     splice_backbone: str = ""
     """A masked language model to choose the repairs of splices, if the backbone is not to."""
+    probed_layers: list[int] = field(default_factory=list)
+    """After so many layers, the states are taught to show where an edit is due, for a screen."""
     p_copy: bool = True
     """False leaves the offsets out of the copy score, for the ablation."""
 
@@ -63,6 +65,10 @@ class Source:
     """A sentence of more characters is never joined and, if it is clean text, left out."""
     unchanged: float = 1.0
     """The chance that a real pair which needs no correction is used."""
+    containing: str = ""
+    """A pattern. Only sentences whose correct form holds it are used."""
+    weights: dict[str, float] = field(default_factory=dict)
+    """Kinds of noise in place of the recipe's. Sentences with no place for them are left out."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -6,12 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from virgola.errors import InputError
 from virgola.inference.offsets import LABELS, offset_label
 from virgola_export.data.corpora import Pair, read_pairs
 from virgola_export.data.detokenise import detokenise
+from virgola_export.data.examples import TrainingData
 from virgola_export.data.labels import GENERATE, decoder_steps, position_offsets
 from virgola_export.data.noise import Noise
-from virgola_export.recipe import NoiseRecipe, read_recipe
+from virgola_export.recipe import NoiseRecipe, Source, Stage, read_recipe
 
 N = None
 RECIPES = Path(__file__).parents[2] / "export/recipes"
@@ -89,6 +92,33 @@ def test_a_splice_keeps_the_capital_of_a_name():
     assert noise.splice("It rained.", "Ada left.").source == "It rained, Ada left."
 
 
+def drawn(folder, **source):
+    (folder / "clean.txt").write_text("It is warm.\nShe hurt herself.\nThey saw themselves.\n")
+    source = Source(["clean.txt"], 1, errors=2, **source)
+    recipe = replace(read_recipe(RECIPES / "en.toml"), stages=[Stage("only", 1, [source])])
+    return list(islice(TrainingData(recipe, folder).draw(source, Random(0)), 40))
+
+
+def test_a_source_with_its_own_noise_keeps_to_sentences_with_a_place_for_it(tmp_path):
+    pairs = drawn(tmp_path, weights={"reflexive": 1})
+    assert {pair.target for pair in pairs} == {"She hurt herself.", "They saw themselves."}
+    assert {pair.source.rsplit(" ", 1)[0] for pair in pairs} == {"She hurt", "They saw"}
+    assert {pair.target for pair in drawn(tmp_path, containing="w[a-z]+m")} == {"It is warm."}
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ({"weights": {"demonstrative": 1}}, "no sentence to use"),
+        ({"weights": {"reflex": 1}}, "no noise is called reflex"),
+        ({"containing": "("}, "missing \\)"),
+    ],
+)
+def test_a_source_that_can_give_nothing_is_refused(tmp_path, source, cause):
+    with pytest.raises(InputError, match=cause):
+        drawn(tmp_path, **source)
+
+
 def test_the_recipes_are_valid():
     recipes = [*map(read_recipe, RECIPES.glob("*.toml"))]
     assert {recipe.language for recipe in recipes} == {"en", "it", "ja", "zh"}
@@ -103,6 +133,13 @@ def test_a_recipe_takes_what_it_lacks_from_the_one_it_extends():
 @pytest.mark.parametrize(
     ("language", "kind", "right", "wrong"),
     [
+        ("en", "auxiliary", "The dogs aren't here.", "The dogs isn't here."),
+        ("en", "demonstrative", "I like these old dogs.", "I like this old dogs."),
+        ("en", "demonstrative", "I like that red door.", "I like that red doors."),
+        ("en", "reflexive", "They hurt themselves.", "They hurt himself."),
+        ("en", "participle", "We have gone home.", "We have went home."),
+        ("en", "participle", "She wore a hat.", "She worn a hat."),
+        ("ja", "learner", "駅に着いた。", "駅で着いた。"),
         ("it", "agreement", "La casa è rossa.", "La casa è rosso."),
         ("it", "article", "Lo zaino pesa.", "Il zaino pesa."),
         ("it", "auxiliary", "Maria è andata via.", "Maria ha andato via."),

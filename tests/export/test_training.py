@@ -3,6 +3,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -67,7 +68,7 @@ def assert_graphs_match(model, folder):
     states, offsets, memory = (x.numpy() for x in onnx.encode(batch.source.numpy(), False)[1])
     steps = {name: getattr(batch, name).numpy() for name in ("previous", "cursor", "run")}
     decoded = onnx.graph("decoder")(states=states, offsets=offsets, memory=memory, **steps)
-    top = onnx.graph("generator")(query=decoded[2][0], at_cursor=batch.previous[0].numpy())
+    top = onnx.generate(decoded[2][0], batch.previous[0].numpy())
     expected = [*encoded, gate.sigmoid(), copy.exp(), query, *generated]
     for found, wanted in zip([states, offsets, memory, *decoded, *top], expected, strict=True):
         np.testing.assert_allclose(found, wanted.numpy(), atol=2e-4, rtol=1e-4)
@@ -109,6 +110,17 @@ def test_int8_training_follows_the_exact_gradient(checker, tmp_path):
     exact = gradient()
     use_precision(trainer.model, "int8", gradient)
     assert 0.9 < torch.cosine_similarity(exact, gradient(), 0) < 1
+
+
+def test_probes_are_added_to_earlier_weights_and_teach_the_layers_below_them(checker):
+    model = build_model(replace(RECIPE.model, probed_layers=[6]), MODELS / "en" / TRAINED).eval()
+    example = make_example(PAIR, checker.model("en").vocabulary)
+    batch, lora = training.collate([example], torch.device("cpu")), model.encoder.layer
+    watched = [lora[5].up.lora_b, lora[6].up.lora_b]
+    probed = torch.autograd.grad(model(batch)[1], watched)
+    model.probes.clear()
+    plain = torch.autograd.grad(model(batch)[1], watched)
+    assert [*map(torch.allclose, probed, plain)] == [False, True]
 
 
 def test_train_resume_package_and_score(tmp_path, monkeypatch, capsys):

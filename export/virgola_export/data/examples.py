@@ -1,5 +1,6 @@
 """Draw a stage's examples from its sources, and group them into batches."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -60,6 +61,8 @@ class TrainingData:
         # The noise takes its word frequencies from clean text or, without any, from corrections.
         counted = clean or [pair.target for pair in real]
         self._noise = Noise(recipe.noise, real, counted, recipe.language, lists)
+        for source in sources:
+            self._noise.check(source.weights)
         self.sound = [*clean, *(pair.target for pair in real)]
         """Every sentence that the model is taught to write."""
 
@@ -72,12 +75,15 @@ class TrainingData:
     def draw(self, source: Source, random: Random) -> Iterator[Pair]:
         """Pairs without end, in a new order and with new noise on every pass over the files."""
         paths = list(self._paths(source.files))
-        pairs = [pair for path in paths for pair in self._pairs.get(path, [])]
-        clean = [lines for path in paths for lines in self._clean.get(path, [])]
+        try:
+            holds = re.compile(source.containing).search
+        except re.error as error:
+            raise InputError(f"the pattern {source.containing!r}: {error}") from error
+        pairs = [pair for path in paths for pair in self._pairs.get(path, []) if holds(pair.target)]
+        clean = [lines for path in paths for lines in self._clean.get(path, []) if holds(lines[0])]
         clean = [(a, b * (len(b) <= source.longest)) for a, b in clean if len(a) <= source.longest]
-        if not pairs and not clean:
-            raise InputError(f"there is no sentence in {', '.join(source.files)}")
         while True:
+            drawn = False
             for i in random.sample(range(len(pairs) + len(clean)), len(pairs) + len(clean)):
                 if i >= len(pairs):
                     wrong, right = self._from_clean(*clean[i - len(pairs)], source, random)
@@ -89,10 +95,15 @@ class TrainingData:
                         wrong, right = self._noise.splice(right, following)
                     elif wrong == right and random.random() >= source.unchanged:
                         continue
+                if source.weights and self._noise.corrupt(right, random, source.weights) == right:
+                    continue
                 for _ in range(_MAX_ERRORS):
                     if random.random() < source.errors / _MAX_ERRORS:
-                        wrong = self._noise.corrupt(wrong, random)
+                        wrong = self._noise.corrupt(wrong, random, source.weights)
+                drawn = True
                 yield Pair(wrong, right)
+            if not drawn:
+                raise InputError(f"there is no sentence to use in {', '.join(source.files)}")
 
     def _from_clean(self, sentence: str, following: str, source: Source, random: Random) -> Pair:
         if random.random() < source.stand_ins:

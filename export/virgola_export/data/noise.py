@@ -1,7 +1,7 @@
 """Put errors into sentences: the paper's noise, and noise that imitates what writers get wrong."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from random import Random
 
@@ -47,8 +47,11 @@ class Noise:
         self._slips = _slips_of(language)(recipe, pairs, clean, lists)
         self._kinds = self._slips.kinds()
         self._conjunctions = set(recipe.conjunctions.title().split())
-        known = [*self._kinds, *recipe.rewrites]
-        if unknown := recipe.weights.keys() - {*known}:
+        self.check(recipe.weights)
+
+    def check(self, kinds: Iterable[str]) -> None:
+        known = [*self._kinds, *self._recipe.rewrites]
+        if unknown := {*kinds} - {*known}:
             raise InputError(f"no noise is called {min(unknown)}; there are {', '.join(known)}")
 
     def _edits(self, kind: str, sentence: str) -> list[tuple[Edit, float]]:
@@ -76,9 +79,11 @@ class Noise:
         text = re.sub(r" ([,.;:!?])(?= |$)", r"\1", " ".join(f"{before}{text}{after}".split()))
         return cased_like(sentence[:1], text) if edit.start == 0 and not edit.text else text
 
-    def corrupt(self, sentence: str, random: Random) -> str:
+    def corrupt(
+        self, sentence: str, random: Random, weights: Mapping[str, float] | None = None
+    ) -> str:
         """The sentence with one more error, if the drawn kind of noise finds a place for it."""
-        weights = self._recipe.weights
+        weights = weights or self._recipe.weights
         [kind] = random.choices([*weights], [*weights.values()])
         found = [e for e in self._edits(kind, sentence) if STAND_IN not in e[0].span.of(sentence)]
         if not found:

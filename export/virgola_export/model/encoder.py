@@ -87,12 +87,15 @@ class Encoder(nn.Module):
 
     def forward(self, ids: Tensor) -> Tensor:
         """[batch, source] ids, with no padding, to [batch, source, width] states."""
+        return self.states_by_depth(ids)[-1]
+
+    def states_by_depth(self, ids: Tensor) -> list[Tensor]:
         positions = torch.arange(ids.shape[1], device=ids.device) + self.first_position
         x = self.word(ids) + self.position(positions) + self.token_type(positions * 0)
-        x = self.norm(x)
+        states = [self.norm(x)]
         for layer in self.layer:
-            x = layer(x)
-        return x
+            states.append(layer(states[-1]))
+        return states
 
     def vocabulary_logits(self, states: Tensor) -> Tensor:
         """[n, width] to [n, vocabulary]."""

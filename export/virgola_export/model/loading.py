@@ -30,6 +30,7 @@ def build_model(shape: Shape, weights: Path | None = None, kept: Sequence[int] =
         config["vocab_size"], backbone = len(kept), pruned_weights(backbone, kept)
     model = PolPc(config, shape, kept)
     tensors = {name: torch.from_numpy(tensor) for name, tensor in backbone.items()}
+    tensors |= model.probes.state_dict(prefix="probes.")  # Earlier weights may have had none.
     tensors |= load_file(weights) if weights else model.trained()
     if missing := model.load_state_dict(tensors, strict=False).missing_keys:
         raise ModelError(f"{weights or shape.backbone} does not fit the recipe: no {missing[0]}")

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from virgola.inference.offsets import LABELS, MAX_OFFSET, OTHER
+from virgola.inference.offsets import LABELS, MAX_OFFSET, NULL, OTHER
 from virgola.inference.pruning import KEPT
 from virgola_export.data.labels import GENERATE
 from virgola_export.model.encoder import Encoder, attend
@@ -23,6 +23,7 @@ _HEADS = 4
 _LONGEST_RUN = 7
 _NEAR = (-1, 0, 1, 2)
 """The positions, from the cursor, whose states the generator can draw on."""
+_USUAL_EDIT_ODDS = -3.0
 _RIVALS = 64
 
 
@@ -134,6 +135,9 @@ class PolPc(nn.Module):
         self.offsets = nn.Linear(width, len(LABELS))
         self.memory = nn.Linear(width, 3 * shape.decoder_width)
         self.decoder = Decoder(width, shape.decoder_width, shape.copy_window, shape.p_copy)
+        self.probes = nn.ModuleDict({str(n): nn.Linear(width, 1) for n in shape.probed_layers})
+        for probe in self.probes.values():
+            nn.init.constant_(probe.get_parameter("bias"), _USUAL_EDIT_ODDS)
         self.rough_scores: Callable[[Tensor], Tensor] = lambda x: x @ self.encoder.word.weight.T
 
     def trained(self) -> dict[str, nn.Parameter]:
@@ -145,7 +149,9 @@ class PolPc(nn.Module):
 
     def encode(self, source: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """States, log P_o (equation 4), and the states as the decoder reads them."""
-        states = self.encoder(source)
+        return self._read(self.encoder(source))
+
+    def _read(self, states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         dropped = self.dropout(states)
         return states, self.offsets(dropped).log_softmax(-1), self.memory(dropped)
 
@@ -167,13 +173,21 @@ class PolPc(nn.Module):
         logits = (self.encoder.word(tokens) @ features[..., None])[..., 0] + head.bias[tokens]
         return -logits.float().log_softmax(-1)[:, 0].sum()
 
+    def _probe_loss(self, by_depth: Sequence[Tensor], batch: Batch) -> Tensor | float:
+        """Each probe has to find the tokens that go, and those before which something is added."""
+        departs = ((batch.jump > 0) | (batch.jump == GENERATE)).float()
+        edited = (batch.labels == NULL).float().scatter_add(1, batch.cursor, departs).clamp(max=1)
+        scores = (probe(by_depth[int(n)])[..., 0].float() for n, probe in self.probes.items())
+        return sum(F.binary_cross_entropy_with_logits(s, edited, reduction="sum") for s in scores)
+
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Loss_gen and Loss_off (equations 13 and 5), each summed over the batch.
 
         In the mix of equation 12 a step either copies or generates, as the alignment says. The
-        vocabulary is then needed only at the few steps that generate.
+        vocabulary is then needed only at the few steps that generate. Loss_off includes the probes.
         """
-        states, offsets, memory = self.encode(batch.source)
+        by_depth = self.encoder.states_by_depth(batch.source)
+        states, offsets, memory = self._read(by_depth[-1])
         previous = self.encoder.word(batch.previous)
         gate, copy, query = self.decoder(states, offsets, memory, previous, batch.cursor, batch.run)
         copies, generates = batch.jump >= 0, batch.jump == GENERATE
@@ -185,4 +199,4 @@ class PolPc(nn.Module):
             - F.logsigmoid(-gate[generates].float()).sum()
         )
         offset = F.nll_loss(offsets.flatten(0, 1).float(), batch.labels.flatten(), reduction="sum")
-        return generation, offset
+        return generation, offset + self._probe_loss(by_depth, batch)

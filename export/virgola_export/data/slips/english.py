@@ -5,7 +5,36 @@ from functools import cache, cached_property
 
 from lemminflect import getAllInflections, getAllLemmas
 
+from virgola.checks.dictionary import cased_like
 from virgola_export.data.slips.common import Noiser, Slip, Slips, Words
+
+_DEMONSTRATIVES = {"this": "these", "that": "those"}
+_AUXILIARIES = {"is": "are", "was": "were", "has": "have", "does": "do"}
+_NOT_SWAPPED = {"been", "gotten"}
+"""Swaps of "been" would outnumber the rest, and "have got" is as sound as "have gotten"."""
+_REFLEXIVES = ("himself", "herself", "itself", "themselves")
+
+
+def _both_ways(pairs: dict[str, str]) -> dict[str, str]:
+    return pairs | {second: first for first, second in pairs.items()}
+
+
+@cache
+def _counterpart(word: str, part_of_speech: str, tag: str, other_tag: str) -> str | None:
+    """If the word is the form `tag` and not `other_tag`, then its form `other_tag`."""
+    for lemma in getAllLemmas(word, part_of_speech).get(part_of_speech, ()):
+        table = getAllInflections(lemma, part_of_speech)
+        own, others = table.get(tag, ()), table.get(other_tag, ())
+        if part_of_speech == "NOUN":
+            own = own[:1]  # Most singulars are also listed as a rare plural.
+        if word in own and others and others[0] not in own:
+            return str(others[0])
+    return None
+
+
+@cache
+def _parts_of_speech(word: str) -> set[str]:
+    return {*getAllLemmas(word)}
 
 
 @cache
@@ -30,12 +59,16 @@ class EnglishSlips(Slips):
             "noun-number": lambda words: self._inflected(words, "NOUN"),
             "governed": self._governed,
             "verb-agreement": self._verb_agreement,
+            "auxiliary": self._auxiliary,
+            "demonstrative": self._demonstrative,
+            "reflexive": self._reflexive,
+            "participle": self._participle,
             "apostrophe": self._apostrophe,
         }
 
     def may_be_code(self, word: str, after_article: bool) -> bool:
         parts = {"NOUN", "VERB"} if after_article else {"NOUN"}
-        return super().may_be_code(word, after_article) and {*getAllLemmas(word.lower())} <= parts
+        return super().may_be_code(word, after_article) and _parts_of_speech(word.lower()) <= parts
 
     @cached_property
     def _governors(self) -> dict[str, set[str]]:
@@ -70,10 +103,57 @@ class EnglishSlips(Slips):
             verbal = sum(counts[form] for form in forms if form not in present)
             if (
                 len(present) == 2
+                and "am" not in present
                 and present[0] == word
                 and verbal * 2 > sum(map(counts.__getitem__, present))
             ):
                 yield Slip(i, i + 1, present[1])
+
+    def _auxiliary(self, words: Words) -> Iterable[Slip]:
+        """An auxiliary of the other number."""
+        others = _both_ways(_AUXILIARIES)
+        for i, word in enumerate(words):
+            bare = word.removesuffix("n't")
+            if other := others.get(bare.lower()):
+                yield Slip(i, i + 1, cased_like(word, other) + word.removeprefix(bare))
+
+    def _demonstrative(self, words: Words) -> Iterable[Slip]:
+        """A demonstrative and its noun, with up to two modifiers between, made to differ."""
+        others = _both_ways(_DEMONSTRATIVES)
+        for i, word in enumerate(words):
+            if not (other := others.get(word.lower())):
+                continue
+            tags = ("NN", "NNS") if word.lower() in _DEMONSTRATIVES else ("NNS", "NN")
+            for at in range(i + 1, min(i + 4, len(words) - 1)):
+                parts, following = map(_parts_of_speech, words[at : at + 2])
+                modifies = following == {"NOUN"} or ("ADJ" in parts and "NOUN" in following)
+                if words[at] in self.function_words or not parts & {"ADJ", "NOUN"}:
+                    break
+                if not modifies and (noun := _counterpart(words[at], "NOUN", *tags)):
+                    yield Slip(i, i + 1, cased_like(word, other))
+                    if self.counts[noun]:
+                        yield Slip(at, at + 1, noun)
+                    break
+
+    def _reflexive(self, words: Words) -> Iterable[Slip]:
+        for i, word in enumerate(words):
+            if word in (*_REFLEXIVES, "myself", "ourselves"):
+                yield from (Slip(i, i + 1, other) for other in _REFLEXIVES if other != word)
+
+    def _participle(self, words: Words) -> Iterable[Slip]:
+        """An irregular verb's past for its participle, or the reverse: "has went", "he gone"."""
+        for i, word in enumerate(words):
+            for tags in ("VBD", "VBN"), ("VBN", "VBD"):
+                other = _counterpart(word, "VERB", *tags)
+                if not other or not self.counts[other] or {word, other} & _NOT_SWAPPED:
+                    continue
+                # "They come" and "they came" are both sound.
+                if words[i - 1] in ("has", "have", "had") or not (
+                    {word, other} & _present_forms(word)
+                ):
+                    yield Slip(
+                        i, i + 1, other, self.counts[word] ** -0.5 if self.counts[word] else 1
+                    )
 
     def _apostrophe(self, words: Words) -> Iterable[Slip]:
         for i, word in enumerate(words):
