@@ -25,7 +25,8 @@ def _train(arguments: argparse.Namespace) -> None:
 def _package(arguments: argparse.Namespace) -> None:
     from virgola_export.package import package
 
-    package(read_recipe(arguments.recipe), arguments.data, arguments.run, arguments.out)
+    recipe = read_recipe(arguments.recipe)
+    package(recipe, arguments.data, arguments.run, arguments.out, arguments.average_with)
 
 
 def _screen(arguments: argparse.Namespace) -> None:
@@ -97,6 +98,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     train.set_defaults(command=_train)
     package = commands.add_parser("package", parents=[run, data, out], help="export a run to ONNX")
+    package.add_argument(
+        "--average-with", type=Path, metavar="WEIGHTS", help="the weights that the run began with"
+    )
     package.set_defaults(command=_package)
 
     screen = commands.add_parser(

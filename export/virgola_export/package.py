@@ -12,15 +12,28 @@ from virgola.inference.store import SPLICE
 from virgola_export.data.examples import TrainingData
 from virgola_export.graphs import export_graphs, export_masked, export_weights
 from virgola_export.model.loading import build_model
+from virgola_export.model.polpc import PolPc
 from virgola_export.model.vocabulary import kept_tokens
-from virgola_export.recipe import Recipe
+from virgola_export.recipe import Recipe, Shape
 from virgola_export.train import CHECKPOINT
 
 _CALIBRATION_SENTENCES = 32
 _NOT_COPIED = ("MODEL_CARD.md", SCREEN)
 
 
-def package(recipe: Recipe, data: Path, run: Path, folder: Path) -> None:
+def packaged_model(shape: Shape, checkpoint: Path, earlier: Path | None) -> PolPc:
+    """With `earlier` weights, from which the run went on, it is halfway between the two."""
+    model = build_model(shape, checkpoint, kept_tokens(checkpoint))
+    if earlier:
+        others = build_model(shape, earlier, model.kept).trained()
+        for name, parameter in model.trained().items():
+            parameter.data.lerp_(others[name].data, 0.5)
+    return model
+
+
+def package(
+    recipe: Recipe, data: Path, run: Path, folder: Path, earlier: Path | None = None
+) -> None:
     """A folder that lacks them also gets the language's word lists and facts."""
     if not (run / CHECKPOINT).is_file():
         raise InputError(f"{run} holds no checkpoint: train into it first")
@@ -30,7 +43,7 @@ def package(recipe: Recipe, data: Path, run: Path, folder: Path) -> None:
     sentences = [
         pair.source[:400] for draw in draws for pair in islice(draw, _CALIBRATION_SENTENCES)
     ]
-    model = build_model(recipe.model, run / CHECKPOINT, kept_tokens(run / CHECKPOINT))
+    model = packaged_model(recipe.model, run / CHECKPOINT, earlier)
     export_graphs(model, backbone, folder)
     if load_language(MODELS / recipe.language).spaced:  # Spelling and splices need this graph.
         export_masked(backbone, folder)

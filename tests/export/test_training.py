@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import torch
 from safetensors import safe_open
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save_file
 
 from virgola.checks.language import MODELS
 from virgola.inference.decoding import correct
@@ -22,6 +22,7 @@ from virgola_export.data.corpora import Pair
 from virgola_export.data.examples import make_example
 from virgola_export.model.loading import build_model
 from virgola_export.model.precision import use_precision
+from virgola_export.package import packaged_model
 from virgola_export.recipe import read_recipe
 
 RECIPE = read_recipe(Path(__file__).parents[2] / "export/recipes/en.toml")
@@ -121,6 +122,13 @@ def test_probes_are_added_to_earlier_weights_and_teach_the_layers_below_them(che
     model.probes.clear()
     plain = torch.autograd.grad(model(batch)[1], watched)
     assert [*map(torch.allclose, probed, plain)] == [False, True]
+
+
+def test_a_run_is_averaged_with_the_weights_that_it_began_with(shipped, tmp_path):
+    run = tmp_path / training.CHECKPOINT
+    save_file({name: 3 * weight for name, weight in shipped.trained().items()}, run)
+    mean = packaged_model(RECIPE.model, run, MODELS / "en" / TRAINED).trained()
+    torch.testing.assert_close(mean, {name: 2 * w for name, w in shipped.trained().items()})
 
 
 def test_train_resume_package_and_score(tmp_path, monkeypatch, capsys):
