@@ -1,6 +1,7 @@
 import numpy as np
+import pytest
 
-from virgola.inference.decoding import correct
+from virgola.inference.decoding import Correction, Step, correct
 
 SENTENCES = [
     "She have two bicycle and ride they to the work every days.",
@@ -29,6 +30,15 @@ def test_a_result_does_not_depend_on_the_batch(checker):
     assert actions(together) == actions(alone)
     for a, b in zip(together, alone, strict=True):
         np.testing.assert_allclose(a.offsets, b.offsets, atol=1e-5)
+
+
+@pytest.mark.parametrize(("spared", "doubt"), [(0.09, 0.95), (0.9, 0.5), (1.0, 0.5)])
+def test_a_change_is_surer_if_a_later_word_would_have_to_change_without_it(checker, spared, doubt):
+    tokens = checker.model("en").vocabulary.encode("that ideas")
+    those = Step(0, None, 0.5, 0.5, plain=0.5)
+    ideas, end = (Step(tokens.ids[at], at, 0.9, 1, plain=0.9) for at in (2, 3))
+    correction = Correction(tokens, np.zeros(0), [those, ideas, end], {1: [1.0, spared]})
+    assert [change.doubt for change in correction.changes()] == [pytest.approx(doubt)]
 
 
 def test_the_screen_passes_sound_sentences_and_changes_no_other(checker):

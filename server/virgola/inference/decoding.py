@@ -16,6 +16,8 @@ from virgola.inference.weights import Floats
 _WHOLE = 512
 _LONGEST_RUN = 6
 """After this many generated tokens in a row, the decoder has to copy."""
+_REACH = 4
+"""How many tokens after a change another repair of the same error is looked for."""
 
 
 class Step(NamedTuple):
@@ -42,12 +44,12 @@ class Change(NamedTuple):
     """The chance that something is wrong here, whatever its repair."""
 
 
-def _confidence(steps: Sequence[Step]) -> float:
+def _confidence(doubt: float, steps: Sequence[Step]) -> float:
     """Between the chance that something is wrong here and the chance that this is the repair.
 
     The second alone would hide a sure error that has two good repairs: "he go", to goes or went.
     """
-    return math.sqrt((1 - steps[0].plain) * math.prod(step.probability for step in steps))
+    return math.sqrt(doubt * math.prod(step.probability for step in steps))
 
 
 @dataclass
@@ -56,10 +58,23 @@ class Correction:
     offsets: Floats
     """[source, 9]: P_o for each source token."""
     steps: list[Step] = field(default_factory=list)
+    unchanged: dict[int, list[float]] = field(default_factory=dict)
+    """Where a change starts, `plain` for the tokens after it, had they all been copied instead."""
 
     @property
     def finished(self) -> bool:
         return bool(self.steps) and self.steps[-1].source == len(self.tokens.ids) - 1
+
+    def _doubt(self, start: int, first: Step) -> float:
+        """The chance of a change here or, failing that, of one further on that this one spares.
+
+        "That ideas" is surely wrong, though each of its words is as likely to stay as to go.
+        """
+        rows = zip(self.draft(0), self.steps, strict=False)
+        changed = {cursor: step.plain for (_, cursor, run), step in rows if not run}
+        later = enumerate(self.unchanged.get(start, [])[:_REACH], start + 1)
+        spared = (plain / changed.get(at, 1) for at, plain in later if plain < changed.get(at, 1))
+        return 1 - first.plain * min(spared, default=1)
 
     def changes(self) -> Iterator[Change]:
         """Each departure from plain copying."""
@@ -71,8 +86,9 @@ class Correction:
                 continue
             if generated or step.source > cursor:
                 steps = [*generated, step]
-                doubt = 1 - steps[0].plain
-                yield Change(cursor, step.source, tuple(generated), _confidence(steps), doubt)
+                doubt = self._doubt(cursor, steps[0])
+                confidence = _confidence(doubt, steps)
+                yield Change(cursor, step.source, tuple(generated), confidence, doubt)
             cursor, generated = step.source + 1, []
 
     def draft(self, lookahead: int) -> list[tuple[int, int, int]]:
@@ -114,6 +130,9 @@ def _verify(
                 step = Step(best[0], None, best[1], rate, plain, tuple(rivals))
         correction.steps.append(step)
         if step.source != cursor:
+            if not run:
+                rest = slice(t + 1, len(draft))
+                correction.unchanged[cursor] = (rates[rest] * copies[rest, 0]).tolist()
             return
 
 
