@@ -10,6 +10,7 @@ from virgola.checks.kinds import is_safe, kind_of
         ("I saw[> a] dog.", "article"),
         ("She [walk>walks] home.", "agreement"),
         ("They [was>were] here.", "agreement"),
+        ("We set [themselves>ourselves] up.", "agreement"),
         ("He has [went>gone].", "word-form"),
         ("Then we [go>went] home.", "tense"),
         ("It [will>would] rain.", "tense"),
