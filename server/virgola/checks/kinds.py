@@ -73,7 +73,8 @@ def is_safe(edit: Edit, sentence: str, language: Language) -> bool:
     # Only the writer knows how code is pronounced, and whether it is a name or a thing.
     if after.startswith(STAND_IN) and classes.articles.issuperset(gone + come) and gone + come:
         return False
-    if gone and come and {*gone, *come} <= {sound.other for sound in language.sounds}:
+    by_ear = {sound.other for sound in language.sounds if sound.confidence is None}
+    if gone and come and {*gone, *come} <= by_ear:
         return False  # The sound check decides between these.
     if not all(map(dictionary.lists, _words(edit.text, language))):
         return False

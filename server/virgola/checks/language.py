@@ -100,6 +100,9 @@ class Sound:
     doubtful: str
     """A pattern for the word, where the next word's letters leave its form in doubt."""
     other: str
+    """The other form. It may refer to the pattern's groups."""
+    confidence: float | None = None
+    """Given where the letters settle the form, so that the backbone need not be asked."""
 
 
 @dataclass(frozen=True, eq=False)
