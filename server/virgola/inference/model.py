@@ -52,16 +52,12 @@ class Model:
         threads = "" if self._cuda else f", {hardware.cores} threads"
         log.info("model %s runs on %s in %s%s", package.name, self.device, precision, threads)
 
-    def _threads(self, name: str) -> int:
-        """Behind a screen, batches seldom run side by side, so one may have all the cores."""
-        is_behind_screen = self._stages and name != self._stages[0]
-        return self._hardware.cores if is_behind_screen else self._hardware.threads_per_batch
-
     def graph(self, name: str) -> Session:
         with self._loading:
             if name not in self._sessions:
                 path = self._folder / f"{name}.onnx"
-                self._sessions[name] = Session(path, self._cuda, self._threads(name), self._words)
+                threads = self._hardware.threads_per_batch
+                self._sessions[name] = Session(path, self._cuda, threads, self._words)
                 return_memory()
             return self._sessions[name]
 
