@@ -112,7 +112,7 @@ def test_a_message_tells_confusable_words_apart(checker):
 
 
 def test_a_sure_error_with_an_unsure_repair_is_shown_unless_sensitivity_is_low(checker):
-    text = "The students forgotten the answer."
+    text = "The children broken."
     [finding] = findings_of(checker, text)
     assert finding.confidence < checker.languages["en"].threshold(finding.rule)
     assert findings_of(checker, text, sensitivity="low") == []
