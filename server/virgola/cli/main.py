@@ -1,6 +1,7 @@
 """Arguments and exit statuses. Each command imports what it needs, so that `--help` is quick."""
 
 import argparse
+import gc
 import io
 import logging
 import os
@@ -14,6 +15,8 @@ from virgola.errors import VirgolaError
 
 COULD_NOT_CHECK = 2
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+"""At Python's usual rate, collecting garbage takes a fifth of the server's start."""
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -86,6 +89,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def _run(arguments: argparse.Namespace) -> int:
     if arguments.command == "serve":
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         from virgola.lsp.server import serve
 
         serve(arguments.model)
