@@ -13,7 +13,7 @@ const NOTE = "work/note.md";
 before(async () => {
   editor.write(
     NOTE,
-    "🚲 She have two bicycles.\n\nI love this song, it is so good.\n\nI will recieve it.\n",
+    "🚲 She have two bicycles.\n\nOur old car died, we had to walk.\n\nI will recieve it.\n",
   );
   editor.write("work/trap", `#!/bin/sh\ntouch ${editor.root}/sprung\n`);
   editor.write(
@@ -37,10 +37,10 @@ test("the workspace's own server path is not run", () => {
 test("the view explains the sentence at the cursor", async () => {
   await editor.moveTo(3, 5);
   await editor.command("Virgola: Explain This Sentence");
-  const view = await editor.explanation("I love this song");
+  const view = await editor.explanation("Our old car died");
   assert.equal(await view.locator("dd del").first().innerText(), ",");
   assert.equal(await view.locator(".offsets tr").count(), 11);
-  assert.match(await view.locator("body").innerText(), /The comma in “song, it”/);
+  assert.match(await view.locator("body").innerText(), /The comma in “died, we”/);
 });
 
 test("a P-copy fix, a splice fix and an added word each clear their underline", async () => {
@@ -55,7 +55,7 @@ test("a P-copy fix, a splice fix and an added word each clear their underline", 
   await editor.underlines(0);
   await editor.page.keyboard.press("Control+s");
   const fixed =
-    "🚲 She has two bicycles.\n\nI love this song. It is so good.\n\nI will recieve it.\n";
+    "🚲 She has two bicycles.\n\nOur old car died. We had to walk.\n\nI will recieve it.\n";
   await eventually(() => editor.read(NOTE) === fixed, "the fixed text");
   assert.match(editor.read("work/.virgola/words.txt"), /^recieve$/m);
 });
