@@ -25,7 +25,7 @@ def test_the_report_shows_the_line_the_span_and_the_fix(virgola):
 def test_clean_files_and_hints_exit_0(virgola):
     write("a.md", RIGHT)
     write("empty.md", "")
-    write("hint.md", "However we decided to stay at home.")
+    write("hint.md", "Unfortunately the shop was closed.")
     assert virgola("check", "a.md", "empty.md")[:2] == (0, "No findings in 2 files.\n")
     status, out, _ = virgola("check", "hint.md")
     assert (status, "hint [optional-comma]" in out) == (0, True)
