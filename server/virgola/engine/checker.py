@@ -77,8 +77,10 @@ class Checker:
         self._models = {code: model for code, model in self._models.items() if code in but}
         return_memory()
 
-    def read(self, source: str, format: Format, language: str = AUTO) -> Document:
-        return read_document(source, format, self._reader, language)
+    def read(
+        self, source: str, format: Format, language: str = AUTO, earlier: Document | None = None
+    ) -> Document:
+        return read_document(source, format, self._reader, language, earlier)
 
     def recall(
         self, sentences: Iterable[Sentence], own: Results | None = None

@@ -11,9 +11,10 @@ import regex
 from virgola.checks.dictionary import WORD
 from virgola.checks.language import Language
 from virgola.engine.languages import Languages
-from virgola.prose.blocks import Kind
+from virgola.prose.blocks import Block, Kind
 from virgola.prose.declared import Declaration, declarations
 from virgola.prose.formats import Format, read_blocks
+from virgola.prose.rereading import blocks_after
 from virgola.prose.sentences import Passage, Sentence
 from virgola.prose.switches import unchecked_spans
 from virgola.settings.schema import AUTO
@@ -25,11 +26,16 @@ _PLAIN_WORDS = regex.compile(r"[\pL ,']{1,30}")
 @dataclass(frozen=True)
 class Document:
     source: str
+    format: Format
+    blocks: list[Block]
     languages: Mapping[str, Language]
     sentences: list[Sentence]
     unchecked: list[Span]
     """Where a comment has turned checking off."""
-    is_code: bool
+
+    @property
+    def is_code(self) -> bool:
+        return bool(self.format.lexer)
 
     @cached_property
     def identifiers(self) -> frozenset[str]:
@@ -52,7 +58,13 @@ class Document:
         return [self.languages[code] for code, _ in counts.most_common()]
 
     def sentences_at(self, span: Span) -> list[Sentence]:
-        return [sentence for sentence in self.sentences if sentence.span.touches(span)]
+        return [
+            sentence
+            for sentence in self.sentences
+            if sentence.block.prose.starts[0] <= span.end
+            and span.start <= sentence.block.prose.ends[-1]
+            and sentence.span.touches(span)
+        ]
 
     def passage_after(self, edit: Edit) -> Passage | None:
         """A quick guess at the sentence that typing or deleting a few words leaves."""
@@ -65,9 +77,22 @@ class Document:
         return None
 
 
-def read_document(source: str, format: Format, languages: Languages, chosen: str) -> Document:
-    """`chosen` is the `language` setting. Raises InputError for a document that is past a limit."""
-    blocks = read_blocks(source, format)
+def _blocks(source: str, format: Format, earlier: Document | None) -> list[Block]:
+    if earlier and earlier.format == format:
+        edit = Edit(0, len(earlier.source), source).trimmed(earlier.source)
+        if blocks := blocks_after(edit, earlier.source, earlier.blocks, format):
+            return blocks
+    return read_blocks(source, format)
+
+
+def read_document(
+    source: str, format: Format, languages: Languages, chosen: str, earlier: Document | None
+) -> Document:
+    """`chosen` is the `language` setting. Raises InputError for a document that is past a limit.
+
+    An `earlier` version of the document saves time, and changes nothing.
+    """
+    blocks = _blocks(source, format, earlier)
     unchecked = list(unchecked_spans(blocks, source))
     setting = () if chosen == AUTO else (chosen,)
     declared = [
@@ -75,4 +100,4 @@ def read_document(source: str, format: Format, languages: Languages, chosen: str
         for start, codes in [Declaration(0, ()), *declarations(source, format)]
     ]
     found = languages.sentences([b for b in blocks if b.kind is not Kind.REMARK], declared)
-    return Document(source, languages.by_code, list(found), unchecked, bool(format.lexer))
+    return Document(source, format, blocks, languages.by_code, list(found), unchecked)

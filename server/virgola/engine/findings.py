@@ -106,10 +106,10 @@ def _wanted(
     found: Iterable[Suggestion], sentence: Sentence, document: Document, profile: Profile
 ) -> Iterator[Suggestion]:
     settings, language = profile.settings, document.languages[sentence.language]
-    for suggestion in _changing(found, sentence.text):
+    sure = (s for s in found if language.is_sure(s, THRESHOLD_SHIFT[settings.sensitivity]))
+    for suggestion in _changing(sure, sentence.text):
         if (
-            language.is_sure(suggestion, THRESHOLD_SHIFT[settings.sensitivity])
-            and suggestion.rule not in settings.disable
+            suggestion.rule not in settings.disable
             and not _undoes_own_word(suggestion, sentence.text, language, profile.words)
             and _suits(suggestion, sentence, document)
         ):

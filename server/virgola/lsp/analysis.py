@@ -46,6 +46,7 @@ class _Open:
 
     results: Results = field(default_factory=dict)
     languages: set[str] = field(default_factory=set)
+    document: Document | None = None
 
 
 class Analysis:
@@ -130,10 +131,12 @@ class Analysis:
         def read() -> Document:
             if language not in readings:
                 text = snapshot.text if snapshot.format else ""
-                readings[language] = self._checker.read(text, snapshot.format or PLAIN, language)
+                format = snapshot.format or PLAIN
+                readings[language] = self._checker.read(text, format, language, earlier)
             return readings[language]
 
         readings = self._documents.setdefault(snapshot, {})
+        earlier = self._open.get(snapshot.uri, _Open()).document
         return await self._reading(snapshot, read)
 
     def anticipate(self, before: Snapshot, edit: Edit) -> None:
@@ -162,6 +165,7 @@ class Analysis:
         if kept.languages - (codes := {language.code for language in used}):
             self._unload_later()
         kept.languages, self._language_names = codes, [language.name for language in used]
+        kept.document = document
         if len(kept.results) > len(document.sentences) + _SPARE_RESULTS:
             kept.results, _ = self._checker.recall(document.sentences, kept.results)
         return kept.results
@@ -193,7 +197,7 @@ class Analysis:
             return findings
 
         own, found = self._kept(snapshot, document), list[Finding]()
-        nearest = sorted(sentences, key=lambda s: abs(s.prose.starts[0] - snapshot.focus))
+        nearest = sorted(sentences, key=lambda s: abs(s.span.start - snapshot.focus))
         results, missing = self._checker.recall(nearest, own)
         own |= results
         self.send_status()

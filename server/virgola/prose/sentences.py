@@ -1,7 +1,6 @@
 """Split a block into sentences, and a long sentence into pieces that fit the model."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import regex
@@ -18,6 +17,8 @@ MAX_PIECE_BYTES = 480
 
 _WINDOW = 4_000
 """The splitter slows down on very long paragraphs, so it gets them a part at a time."""
+_ENDING = 9
+"""Room for a final mark, and the quotes and brackets after it."""
 _CUTS = (r"[.!?][\"')]* |[。！？]", "[;:] |[；：]", ", |[，、]", " ")
 _SUBSTANCE = r"(?:[^\s\p{So}•]|\ufffc)"
 _CORE = regex.compile(rf"(?![)\]]){_SUBSTANCE}(?:.*{_SUBSTANCE})?")
@@ -33,28 +34,35 @@ class Passage(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class Sentence:
-    prose: Mapped
-    text: str
-    """What the checks read: the prose with straight quotes."""
+class Sentence(NamedTuple):
+    passage: Passage
     block: Block
+    within: Span
+    """Where it stands in the block's prose."""
     opens: bool
     """Whether it has to start with a capital."""
     closes: bool
     """Whether it has to end with a mark."""
     cut: tuple[bool, bool]
     """Whether its start and its end are cuts in a longer sentence."""
-    language: str
 
     @property
-    def passage(self) -> Passage:
-        return Passage(self.language, self.text)
+    def language(self) -> str:
+        return self.passage.language
+
+    @property
+    def text(self) -> str:
+        """What the checks read: the prose with straight quotes."""
+        return self.passage.text
+
+    @property
+    def prose(self) -> Mapped:
+        return self.block.prose[self.within.start : self.within.end]
 
     @property
     def span(self) -> Span:
         """Where it stands in the source."""
-        return self.prose.source_span(0, len(self.prose))
+        return self.block.prose.source_span(*self.within)
 
     @property
     def terse(self) -> bool:
@@ -84,7 +92,7 @@ def _whole_sentences(text: str, language: str) -> list[Span]:
         for found in sentencex.get_sentence_boundaries(language, window.of(text)):
             start, end = found["start_index"], found["end_index"]
             cut = not start and not _CLOSED.search(
-                text[max(window.start - 9, 0) : window.start].rstrip()
+                text[max(window.start - _ENDING, 0) : window.start].rstrip()
             )
             goes_on = spans and (cut or _QUOTING.match(text, window.start + start))
             spans.append(
@@ -95,10 +103,15 @@ def _whole_sentences(text: str, language: str) -> list[Span]:
 
 
 @by_block_text
-def _layout(text: str, language: str) -> tuple[tuple[Span, bool, bool], ...]:
-    """Each piece, and whether its sentence was cut before it and after it."""
+def _layout(text: str, language: str) -> tuple[tuple[Passage, Span, tuple[bool, bool]], ...]:
+    """Each piece, its place, and whether its sentence was cut before it and after it."""
+    text = plain(text)
     return tuple(
-        (Span(*core.span()), piece.start > sentence.start, piece.end < sentence.end)
+        (
+            Passage(language, core[0]),
+            Span(*core.span()),
+            (piece.start > sentence.start, piece.end < sentence.end),
+        )
         for sentence in _whole_sentences(text, language)
         for piece in _pieces(text, *sentence, MAX_PIECE_BYTES)
         # Emoji and bullets at either end are decoration.
@@ -110,11 +123,9 @@ def sentences(blocks: Iterable[tuple[Block, str]]) -> Iterator[Sentence]:
     """Each block comes with the code of its language."""
     unfinished = False
     for block, language in blocks:
-        text, whole = plain(block.prose.text), block.kind is Kind.PARAGRAPH
-        for i, (span, cut_start, cut_end) in enumerate(_layout(text, language)):
+        text, whole = block.prose.text, block.kind is Kind.PARAGRAPH
+        for i, (passage, within, cut) in enumerate(_layout(text, language)):
             # A sentence may go on after a listing or a formula: "where x is the width".
-            opens = not cut_start and (i > 0 or (whole and not unfinished))
-            prose = block.prose[span.start : span.end]
-            closes, cut = whole and not cut_end, (cut_start, cut_end)
-            yield Sentence(prose, span.of(text), block, opens, closes, cut, language)
-        unfinished = whole and not _CLOSED.search(text)
+            opens = not cut[0] and (i > 0 or (whole and not unfinished))
+            yield Sentence(passage, block, within, opens, whole and not cut[1], cut)
+        unfinished = whole and not _CLOSED.search(plain(text[-_ENDING:]))

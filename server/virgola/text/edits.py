@@ -1,8 +1,9 @@
 """Spans of text, and edits to them. Offsets count code points, and an end is exclusive."""
 
 from collections.abc import Iterable
-from os.path import commonprefix
 from typing import NamedTuple
+
+from rapidfuzz.distance import Postfix, Prefix
 
 
 class Span(NamedTuple):
@@ -40,8 +41,8 @@ class Edit(NamedTuple):
     def trimmed(self, source: str) -> "Edit":
         """The same change, without the characters that it leaves as they are."""
         old = self.span.of(source)
-        head = len(commonprefix([old, self.text]))
-        tail = len(commonprefix([old[head:][::-1], self.text[head:][::-1]]))
+        head = Prefix.similarity(old, self.text)
+        tail = Postfix.similarity(old[head:], self.text[head:])
         return Edit(self.start + head, self.end - tail, self.text[head : len(self.text) - tail])
 
 

@@ -40,6 +40,11 @@ class Mapped:
     def __getitem__(self, part: slice) -> "Mapped":
         return Mapped(self.text[part], self.starts[part], self.ends[part])
 
+    def shifted(self, by: int) -> "Mapped":
+        """The same text, further on in the source."""
+        starts, ends = (np.frombuffer(part, np.intc) + by for part in (self.starts, self.ends))
+        return Mapped(self.text, array("i", starts.tobytes()), array("i", ends.tobytes()))
+
     def source_span(self, start: int, end: int) -> Span:
         if start < end:
             return Span(self.starts[start], self.ends[end - 1])
