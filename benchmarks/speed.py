@@ -1,6 +1,7 @@
 """Time Virgola, LTeX+ and Harper through the same LSP client, and print the ratios."""
 
 import argparse
+import compileall
 import statistics
 import tempfile
 import time
@@ -83,6 +84,8 @@ def main() -> None:
     parser.add_argument("--only", choices=PEERS, nargs="+", default=list(PEERS))
     parser.add_argument("--chart", type=Path, help="draw the figures of the last size here")
     arguments = parser.parse_args()
+    # An installed package has its bytecode, which a checkout may lack.
+    compileall.compile_dir(Path(__file__).parents[1] / "server", quiet=1)
     results: dict[str, dict[str, Figures]] = {}
     print(" " * 28, *(f"{title:>20}" for title in TITLES))
     for words, language in ((w, code) for w in arguments.words for code in arguments.languages):

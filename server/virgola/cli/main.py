@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from virgola import __version__
-from virgola.cli.terminal import complain
 from virgola.errors import VirgolaError
 
 COULD_NOT_CHECK = 2
@@ -109,6 +108,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return _run(arguments)
     except VirgolaError as error:
+        from virgola.cli.terminal import complain
+
         complain(str(error))
     except KeyboardInterrupt:
         return _INTERRUPTED

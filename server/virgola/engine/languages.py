@@ -23,7 +23,7 @@ class Languages:
     def _settle(self, text: str, around: Sequence[str], declared: Sequence[str]) -> str:
         """`around` are the languages of the text's surroundings, likeliest first."""
         found = self._identifier.identify(text)
-        if found in self.by_code and not declared:
+        if found and found in self.by_code and not declared:
             return found
         spaced = [c for c in around if c not in self.by_code or self.by_code[c].spaced]
         if found == UNDECIDED_HAN:

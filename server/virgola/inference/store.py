@@ -8,8 +8,6 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock
-
 from virgola.errors import ModelError
 from virgola.files import cache_folder
 from virgola.inference.manifest import SCREEN, TRAINED, Manifest, sha256
@@ -116,6 +114,8 @@ def prepared(
     target = cache_folder() / "models" / f"{key}-{precision}"
     if _is_intact(target):
         return target
+    from filelock import FileLock  # Slow to import, and needed on first use alone.
+
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_suffix(".lock")):

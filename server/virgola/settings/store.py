@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import tomlkit
-from filelock import FileLock
 from platformdirs import user_config_path
 
 from virgola.errors import StorageError
@@ -127,6 +126,8 @@ class Store:
 
     def _update(self, path: Path, change: Callable[[str], str]) -> None:
         """Read, change and replace under a lock. A file that cannot be read is left as it is."""
+        from filelock import FileLock  # Slow to import, and most runs store nothing.
+
         if self.root and not path.resolve().is_relative_to(self.root.resolve()):
             raise StorageError(
                 f"{path} is a link to a file outside the project, so it was not changed"
