@@ -69,6 +69,8 @@ class Source:
     """A pattern. Only sentences whose correct form holds it are used."""
     weights: dict[str, float] = field(default_factory=dict)
     """Kinds of noise in place of the recipe's. Sentences with no place for them are left out."""
+    drills: dict[str, float] = field(default_factory=dict)
+    """Kinds of slip, for English sentences composed from the files' words in place of their own."""
 
 
 @dataclass(frozen=True)

@@ -75,6 +75,8 @@ class TrainingData:
     def draw(self, source: Source, random: Random) -> Iterator[Pair]:
         """Pairs without end, in a new order and with new noise on every pass over the files."""
         paths = list(self._paths(source.files))
+        if source.drills:
+            yield from self._drills(paths, source, random)
         try:
             holds = re.compile(source.containing).search
         except re.error as error:
@@ -104,6 +106,15 @@ class TrainingData:
                 yield Pair(wrong, right)
             if not drawn:
                 raise InputError(f"there is no sentence to use in {', '.join(source.files)}")
+
+    def _drills(self, paths: list[Path], source: Source, random: Random) -> Iterator[Pair]:
+        # Imported here, so that no other language needs the English lexicon installed.
+        from virgola_export.data.drills.compose import Drills
+        from virgola_export.data.drills.stock import Stock
+
+        drills = Drills(Stock(line for p in paths for line, _ in self._clean.get(p, [])), random)
+        while True:
+            yield drills.pair(source.drills, source.errors)
 
     def _from_clean(self, sentence: str, following: str, source: Source, random: Random) -> Pair:
         if random.random() < source.stand_ins:

@@ -20,7 +20,7 @@ def _both_ways(pairs: dict[str, str]) -> dict[str, str]:
 
 
 @cache
-def _counterpart(word: str, part_of_speech: str, tag: str, other_tag: str) -> str | None:
+def counterpart(word: str, part_of_speech: str, tag: str, other_tag: str) -> str | None:
     """If the word is the form `tag` and not `other_tag`, then its form `other_tag`."""
     for lemma in getAllLemmas(word, part_of_speech).get(part_of_speech, ()):
         table = getAllInflections(lemma, part_of_speech)
@@ -33,7 +33,7 @@ def _counterpart(word: str, part_of_speech: str, tag: str, other_tag: str) -> st
 
 
 @cache
-def _parts_of_speech(word: str) -> set[str]:
+def parts_of_speech(word: str) -> set[str]:
     return {*getAllLemmas(word)}
 
 
@@ -68,7 +68,7 @@ class EnglishSlips(Slips):
 
     def may_be_code(self, word: str, after_article: bool) -> bool:
         parts = {"NOUN", "VERB"} if after_article else {"NOUN"}
-        return super().may_be_code(word, after_article) and _parts_of_speech(word.lower()) <= parts
+        return super().may_be_code(word, after_article) and parts_of_speech(word.lower()) <= parts
 
     @cached_property
     def _governors(self) -> dict[str, set[str]]:
@@ -125,11 +125,11 @@ class EnglishSlips(Slips):
                 continue
             tags = ("NN", "NNS") if word.lower() in _DEMONSTRATIVES else ("NNS", "NN")
             for at in range(i + 1, min(i + 4, len(words) - 1)):
-                parts, following = map(_parts_of_speech, words[at : at + 2])
+                parts, following = map(parts_of_speech, words[at : at + 2])
                 modifies = following == {"NOUN"} or ("ADJ" in parts and "NOUN" in following)
                 if words[at] in self.function_words or not parts & {"ADJ", "NOUN"}:
                     break
-                if not modifies and (noun := _counterpart(words[at], "NOUN", *tags)):
+                if not modifies and (noun := counterpart(words[at], "NOUN", *tags)):
                     yield Slip(i, i + 1, cased_like(word, other))
                     if self.counts[noun]:
                         yield Slip(at, at + 1, noun)
@@ -144,7 +144,7 @@ class EnglishSlips(Slips):
         """An irregular verb's past for its participle, or the reverse: "has went", "he gone"."""
         for i, word in enumerate(words):
             for tags in ("VBD", "VBN"), ("VBN", "VBD"):
-                other = _counterpart(word, "VERB", *tags)
+                other = counterpart(word, "VERB", *tags)
                 if not other or not self.counts[other] or {word, other} & _NOT_SWAPPED:
                     continue
                 # "They come" and "they came" are both sound.

@@ -1,0 +1,1 @@
+"""Short English sentences, composed so that only their grammar can show what is wrong."""
