@@ -15,6 +15,7 @@ _DETERMINERS = (
     ["the"] * 6 + ["", "", "many", "most", "some", "all", "all the", "a lot of", "our", "two"],
 )
 _DEMONSTRATIVES = (("this", "these"), ("that", "those"))
+_LINKS = ("of", "of", "about", "in", "with", "from", "near", "for")
 _AUXILIARIES = {
     "base": [("does", "do"), ("did", "did"), *((m, m) for m in ("can", "could", "should"))],
     "participle": [("has", "have"), ("has", "have"), ("had", "had")],
@@ -111,11 +112,11 @@ class Drills:
         if self._chance(0.07):
             word, pronoun = self._pick([("he", "him"), ("she", "her"), ("they", "them")])
             return Phrase([Word(word)], word == "they", pronoun)
-        head = self._noun_phrase(0.65)
-        if len(head.words) == 1 or not self._chance(0.12, "verb-agreement", 0.45):
+        head = self._noun_phrase(0.55)
+        if len(head.words) == 1 or not self._chance(0.12, "verb-agreement", 0.55):
             return head
-        if self._chance(0.6):
-            link = self._pick(["of", "of", "about", "in", "with", "from", "near", "for"])
+        if self._chance(0.5):
+            link = self._pick(_LINKS)
             return head._replace(words=[*head.words, Word(link), *self._noun_phrase(0.3).words])
         link = "who" if head.pronoun in ("him", "her", "one") and self._chance(0.6) else "that"
         clause = [word for part in self._predicate(head) for word in part]
@@ -123,8 +124,8 @@ class Drills:
 
     def _reflexive(self, subject: Phrase) -> Word:
         forms = {"him": "himself", "her": "herself", "it": "itself", "them": "themselves"}
-        if subject.pronoun == "one":  # "Themselves" is sound too.
-            return Word(forms[self._pick(("him", "her"))], "reflexive", "itself")
+        if subject.pronoun == "one":  # Any may be sound: a provider can be a program.
+            return Word(self._pick([*forms.values()]))
         right = forms.pop(subject.pronoun)
         return Word(right, "reflexive", self._pick([*forms.values()]))
 
@@ -148,11 +149,12 @@ class Drills:
         if self._chance(0.1):
             be = agreeing(self._pick(_AUXILIARIES["gerund"]), negation)
             return [be], [Word(self._pick(self._adjectives))]
-        verbs = self._stock.intransitive if self._chance(0.25) else self._stock.transitive
+        alone = self._chance(0.25, "verb-agreement", 0.4)
+        verbs = self._stock.intransitive if alone else self._stock.transitive
         verb = self._pick(self._strong or verbs if self._chance(0.04, "participle", 0.7) else verbs)
         rest = self._object(verb, subject)
-        finite = [] if asking else ["present", "present", "past"]
-        form = self._pick([*_AUXILIARIES, *finite, *finite[2:] * 2 * verb.strong])
+        finite = [] if asking else ["present"] * 4 + ["past"] * (5 if verb.strong else 1)
+        form = self._pick([*_AUXILIARIES, *finite])
         if form == "present":
             word = agreeing((verb.third, verb.base))
             return [], [Word(word.right) if verb.base == verb.past else word, *rest]
@@ -172,6 +174,8 @@ class Drills:
         if self._chance(0.05):
             verb = self._pick(["said", "knew", "thought", "noticed", "heard"])
             frame = [*self._noun_phrase(1).words, Word(verb), Word("that" * self._chance(0.7))]
+        if self._chance(0.12):
+            rest += [Word(self._pick(_LINKS[2:])), *self._noun_phrase(0.2).words]
         return [*frame, *subject.words, *auxiliary, *rest, Word(".")]
 
     def pair(self, kinds: Mapping[str, float], errors: float) -> Pair:

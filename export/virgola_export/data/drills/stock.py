@@ -14,6 +14,7 @@ _WORD = re.compile(r"[\w'-]+|\S")
 _DETERMINERS = {"the", "a", "an", "his", "their", "its", "our", "these", "those", "this"}
 _PREPOSITIONS = {"of", "about", "at", "on", "with", "for", "from", "in", "to"}
 _AFTER_NOUN = {*_PREPOSITIONS, ".", ",", "and", "that", "who", "which", "is", "are", "was", "were"}
+_NO_OBJECT = (".", ",", "and", "in", "at", "when", "as")
 _BEFORE_VERB = {"to", "will", "would", "can", "could", "not", "he", "she", "they", "we", "who"}
 _GENDERS = {"he": "him", "his": "him", "him": "him", "she": "her", "her": "her"}
 _UNFIT = set(
@@ -98,7 +99,7 @@ class Stock:
         for word, after in self._after.items():
             if isinstance(word, Noun):
                 self._class_noun(word, after)
-            elif after.total() >= 4 or word.strong:
+            elif after.total() >= 3 or word.strong:
                 self._class_verb(word, after)
         self.names: dict[str, list[str]] = defaultdict(list)
         for name, pronouns in self._pronouns.items():
@@ -147,12 +148,13 @@ class Stock:
     def _class_verb(self, verb: Verb, after: Counter[str]) -> None:
         total = after.total()
         copies = round(total**0.5)
-        base, past, participle = (self._counts[form] for form in (verb.base, *verb[2:4]))
-        if not (past and participle) or (base > 5 * past and not verb.strong):  # Mostly a noun.
+        base, _, past, participle, gerund = (self._counts[form] for form in verb[:5])
+        mostly_noun = base > 5 * (past + gerund) and not verb.strong
+        if mostly_noun or not (past and participle):
             return
         if after["the"] >= (0.1 if verb.strong else 0.25) * total:
             self.transitive += [verb] * copies
-        elif after["."] + after[","] >= 0.15 * total or verb.strong:
+        elif sum(after[word] for word in _NO_OBJECT) >= 0.25 * total or verb.strong:
             self.intransitive += [verb] * copies
         for preposition in sorted(_PREPOSITIONS - {"to"}):
             if after[preposition] >= 0.25 * total:
