@@ -27,6 +27,13 @@ from virgola.text.edits import apply_edits
             "The shop was closed. We went home.",
             "comma-splice",
         ),
+        ("I love this song, it is so good.", "I love this song. It is so good.", "comma-splice"),
+        (
+            "The price of the tickets have risen.",
+            "The price of the tickets has risen.",
+            "agreement",
+        ),
+        ("The girls enjoyed herself.", "The girls enjoyed themselves.", "agreement"),
         ("I did not recieve it.", "I did not receive it.", "spelling"),
         ("We dont know yet.", "We don't know yet.", "spelling"),
         ("It’s late and we dont know.", "It’s late and we don’t know.", "spelling"),
@@ -112,7 +119,7 @@ def test_a_message_tells_confusable_words_apart(checker):
 
 
 def test_a_sure_error_with_an_unsure_repair_is_shown_unless_sensitivity_is_low(checker):
-    text = "The children broken."
+    text = "My friends gone."
     [finding] = findings_of(checker, text)
     assert finding.confidence < checker.languages["en"].threshold(finding.rule)
     assert findings_of(checker, text, sensitivity="low") == []

@@ -42,13 +42,32 @@ def test_a_change_is_surer_if_a_later_word_would_have_to_change_without_it(check
 
 
 def test_the_screen_passes_sound_sentences_and_changes_no_other(checker):
-    sound = ["The children played in the garden.", "We will meet again on Friday."]
+    sound = [
+        "The children played in the garden until it was dark, and then they went in for supper.",
+        "We will meet again on Friday, when the results of the second survey should be ready.",
+    ]
     wrong = ["The children played the garden all day.", "We will meeting again on Friday."]
     screened, whole = (
         correct(checker.model("en"), sound + wrong, screened=on) for on in (True, False)
     )
     assert actions(screened) == [[], [], *actions(whole[2:])]
     assert [any(c.changes()) for c in whole] == [False, False, True, True]
+
+
+def test_the_screen_lets_a_short_sentence_go_on_with_a_doubt_that_a_long_one_leaves_with(
+    checker, monkeypatch
+):
+    model = checker.model("en")
+    stage = model.stage
+
+    def doubting_at_the_level(*arguments):
+        states, doubts = stage(*arguments)
+        return [states, np.zeros_like(doubts)]
+
+    monkeypatch.setattr(model, "stage", doubting_at_the_level)
+    short, long = correct(model, ["We left.", "We left" + " and they left" * 10 + "."])
+    assert short.steps
+    assert not long.steps
 
 
 def test_text_that_spells_a_special_token_is_plain_text(checker):

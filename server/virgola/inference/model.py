@@ -19,8 +19,14 @@ from virgola.text.characters import STAND_IN
 _CPU_BATCH_TOKENS = 128
 """A larger batch is slower, as its activations no longer fit the processor's cache."""
 _GPU_BATCH_TOKENS = 16_384
+_USUAL_TOKENS = 24
 
 log = logging.getLogger(__name__)
+
+
+def _least_doubt(tokens: int) -> float:
+    """From which a sentence goes on. A short one costs little, and has few chances of a doubt."""
+    return 2 * (1 - _USUAL_TOKENS / tokens)
 
 
 class Model:
@@ -78,7 +84,7 @@ class Model:
         for stage in self._stages:
             states, doubts = self.stage(stage, ids[rows], states)
             if screened:
-                doubtful = doubts.max((1, 2)) >= 0
+                doubtful = doubts.max((1, 2)) >= _least_doubt(ids.shape[1])
                 rows, states = rows[doubtful], states[doubtful]
             if not len(rows):
                 return [], []

@@ -1,8 +1,8 @@
 """Cut the encoder's graph into stages, so that a sound sentence can leave it early.
 
 After some layers, a small head gives each token a doubt: the log-odds that the whole model would
-change something there, less the level at which a sentence goes on. A sentence whose doubts are
-all negative is passed as sound.
+change something there, less the level at which a sentence of usual length goes on. Such a
+sentence is passed as sound if its doubts are all negative.
 
 A screen's tensors are named `LAYERS.PART`, where the head comes after so many layers.
 """
