@@ -43,7 +43,8 @@ def test_a_change_is_surer_if_a_later_word_would_have_to_change_without_it(check
 
 def test_the_screen_passes_sound_sentences_and_changes_no_other(checker):
     sound = [
-        "The children played in the garden until it was dark, and then they went in for supper.",
+        "The museum was founded in 1887, and it now holds one of the largest collections of maps"
+        " and charts in the country.",
         "We will meet again on Friday, when the results of the second survey should be ready.",
     ]
     wrong = ["The children played the garden all day.", "We will meeting again on Friday."]
