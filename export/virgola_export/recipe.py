@@ -85,10 +85,7 @@ class Screen:
     layers: list[int] = field(default_factory=lambda: [4, 6, 8])
     """A sound sentence can leave the encoder after so many layers."""
     misses: float = 0.02
-    """The share of sentences with one error that each of these exits may take for sound.
-
-    That sets the level for a sentence of usual length. A shorter one goes on more readily.
-    """
+    """The share of sentences with one error that each of these exits may take for sound."""
     sentences: int = 10_000
 
 

@@ -3,15 +3,20 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
+import numpy as np
 import pytest
 import tomlkit
+from safetensors.numpy import save_file
 
 from support import WRONG
 from virgola.checks.language import FACTS, MODELS
 from virgola.errors import ModelError
 from virgola.inference.backbone import fetch_backbone
+from virgola.inference.decoding import correct
 from virgola.inference.manifest import FORMAT, MANIFEST, SCREEN, TRAINED, Manifest
+from virgola.inference.model import Model
 from virgola.inference.progress import quietly
 from virgola.inference.store import prepared
 
@@ -85,6 +90,23 @@ def test_a_model_folder_of_format_1_is_served_from_the_users_folder(user_folder,
     client = start_server()
     [diagnostic] = client.pull(client.open("a.md", WRONG))
     assert diagnostic["message"] == "Mine. Change “have” to “has”."
+
+
+def test_a_screen_of_format_2_decides_which_sentences_go_on(tmp_path, monkeypatch):
+    """Its heads have no context. This one doubts a token by how unlike any in "We left." it is."""
+    shipped = Model(ENGLISH)
+    monkeypatch.setenv("VIRGOLA_CACHE_DIR", str(tmp_path / "cache"))
+    ids = np.array([shipped.vocabulary.encode("We left.").ids])
+    [own], _ = shipped.stage("stage-02", ids, None)
+    unlike = np.linalg.svd(own)[2][len(own) :][:64].T
+    head = {"hidden": unlike, "hidden_bias": np.zeros(64), "output": np.full((64, 1), 10)}
+    head["output_bias"] = np.array([-20])
+    folder = shutil.copytree(ENGLISH, tmp_path / "mine")
+    save_file({f"2.{name}": t.astype("e", "C") for name, t in head.items()}, folder / SCREEN)
+    manifest = replace(Manifest.read(folder).with_file(folder / SCREEN), format=2)
+    (folder / MANIFEST).write_text(manifest.to_json())
+    passed, wrong = correct(Model(folder), ["We left.", WRONG])
+    assert (passed.steps, any(wrong.changes())) == ([], True)
 
 
 @pytest.mark.parametrize("command", [["check", "-"], ["serve"]])

@@ -9,8 +9,8 @@ import cattrs
 
 from virgola.errors import ModelError
 
-FORMAT = 2
-"""Format 1 is the same without a screen."""
+FORMAT = 3
+"""In format 2 the heads of a screen see each token alone, and format 1 has no screen."""
 MANIFEST = "manifest.json"
 TRAINED = "weights.safetensors"
 SCREEN = "screen.safetensors"

@@ -24,7 +24,7 @@ _USUAL_TOKENS = 24
 log = logging.getLogger(__name__)
 
 
-def _least_doubt(tokens: int) -> float:
+def least_doubt(tokens: int) -> float:
     """From which a sentence goes on. A short one costs little, and has few chances of a doubt."""
     return 2 * (1 - _USUAL_TOKENS / tokens)
 
@@ -84,7 +84,7 @@ class Model:
         for stage in self._stages:
             states, doubts = self.stage(stage, ids[rows], states)
             if screened:
-                doubtful = doubts.max((1, 2)) >= _least_doubt(ids.shape[1])
+                doubtful = doubts.max((1, 2)) >= least_doubt(ids.shape[1])
                 rows, states = rows[doubtful], states[doubtful]
             if not len(rows):
                 return [], []
