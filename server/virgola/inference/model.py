@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ _CPU_BATCH_TOKENS = 128
 """A larger batch is slower, as its activations no longer fit the processor's cache."""
 _GPU_BATCH_TOKENS = 16_384
 _USUAL_TOKENS = 24
+_MASKED = "masked"
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +32,7 @@ def least_doubt(tokens: int) -> float:
 
 
 class Model:
-    """Each graph is loaded when it is first used.
+    """The masked model is large and seldom asked, so its graph alone waits for its first use.
 
     The `precision` is int8 on a CPU and fp16 on CUDA, unless another is named.
     """
@@ -47,23 +49,29 @@ class Model:
         self._hardware, self._cuda = hardware, hardware.uses_cuda()
         precision = precision or ("fp16" if self._cuda else "int8")
         self._folder = prepared(package, precision, report, source)
-        self._sessions: dict[str, Session] = {}
         self._loading = threading.Lock()
         self._stages = sorted(path.stem for path in self._folder.glob("stage-*.onnx"))
         self.batch_tokens = _GPU_BATCH_TOKENS if self._cuda else _CPU_BATCH_TOKENS
-        self.vocabulary = Vocabulary((self._folder / TOKENIZER).read_text(encoding="utf-8"))
         words = self._folder / f"{WORDS}.npy"
         self._words = np.load(words, mmap_mode="r") if precision == "int8" else None
+        names = [path.stem for path in self._folder.glob("*.onnx") if path.stem != _MASKED]
+        with ThreadPoolExecutor(hardware.cores) as loaders:
+            sessions = loaders.map(self._load, sorted(names))
+            self.vocabulary = Vocabulary((self._folder / TOKENIZER).read_text(encoding="utf-8"))
+            self._sessions = dict(zip(sorted(names), sessions, strict=True))
+        return_memory()
         self.device = "CUDA" if self._cuda else "CPU"
         threads = "" if self._cuda else f", {hardware.cores} threads"
         log.info("model %s runs on %s in %s%s", package.name, self.device, precision, threads)
 
+    def _load(self, name: str) -> Session:
+        path = self._folder / f"{name}.onnx"
+        return Session(path, self._cuda, self._hardware.threads_per_batch, self._words)
+
     def graph(self, name: str) -> Session:
         with self._loading:
             if name not in self._sessions:
-                path = self._folder / f"{name}.onnx"
-                threads = self._hardware.threads_per_batch
-                self._sessions[name] = Session(path, self._cuda, threads, self._words)
+                self._sessions[name] = self._load(name)
                 return_memory()
             return self._sessions[name]
 
@@ -99,7 +107,7 @@ class Model:
         """The pretrained backbone's log-probability for each token between the two texts."""
         ids = np.array([self.vocabulary.encode(f"{before}{STAND_IN}{after}").ids], np.int64)
         position = np.flatnonzero(ids[0] == self.vocabulary.mask)[before.count(STAND_IN)]
-        [states] = self.graph("masked")(input_ids=ids, positions=np.array([position], np.int64))
+        [states] = self.graph(_MASKED)(input_ids=ids, positions=np.array([position], np.int64))
         [logits] = self.graph("head")(earlier=states[0])
         shifted: Floats = logits[0] - logits.max()
         return shifted - np.log(np.exp(shifted).sum(), dtype=np.float32)
