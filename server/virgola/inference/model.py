@@ -65,8 +65,10 @@ class Model:
         log.info("model %s runs on %s in %s%s", package.name, self.device, precision, threads)
 
     def _load(self, name: str) -> Session:
-        path = self._folder / f"{name}.onnx"
-        return Session(path, self._cuda, self._hardware.threads_per_batch, self._words)
+        # Little of a document gets past a screen, so there all cores can go to an edited sentence.
+        is_rare = self._stages and name in ("encoder", "head")
+        threads = self._hardware.cores if is_rare else self._hardware.threads_per_batch
+        return Session(self._folder / f"{name}.onnx", self._cuda, threads, self._words)
 
     def graph(self, name: str) -> Session:
         with self._loading:

@@ -37,6 +37,7 @@ SoFar = Callable[[list[Finding]], None]
 
 UNLOAD_AFTER_SECONDS = 60.0
 _EARLY_EVERY_SECONDS = 0.5
+_HEAD_START_SECONDS = 0.002
 _SPARE_RESULTS = 64
 
 
@@ -148,6 +149,11 @@ class Analysis:
             if passage and self._checker.has_loaded(passage.language):
                 work = self._checker.stream(passage.language, [passage.text])
                 self._anticipated = self._inference.submit(next, work)
+
+    async def head_start(self) -> None:
+        """Leave the interpreter to the anticipated sentence until its first graph is running."""
+        if self._anticipated and not self._anticipated.done():
+            await asyncio.sleep(_HEAD_START_SECONDS)
 
     async def _inferred(
         self, missing: dict[str, list[str]], settings: Settings

@@ -125,6 +125,7 @@ class Session:
             published = lsp.PublishDiagnosticsParams(snapshot.uri, some)
             self._server.text_document_publish_diagnostics(published)
 
+        await self.analysis.head_start()
         try:
             found = await self.findings(snapshot, so_far=None if self.client.pulls else push_early)
             diagnostics = [to_diagnostic(snapshot.lines, finding) for finding in found]
