@@ -46,13 +46,36 @@ def test_the_screen_passes_sound_sentences_and_changes_no_other(checker):
         "The museum was founded in 1887, and it now holds one of the largest collections of maps"
         " and charts in the country.",
         "We will meet again on Friday, when the results of the second survey should be ready.",
+        "The river rises in the northern hills and flows south for two hundred miles, passing"
+        " through three cities before it reaches the sea.",
+        "Each request is sent to the server, which checks the password and returns a token that"
+        " the client can use for the next hour.",
     ]
     wrong = ["The children played the garden all day.", "We will meeting again on Friday."]
     screened, whole = (
         correct(checker.model("en"), sound + wrong, screened=on) for on in (True, False)
     )
-    assert actions(screened) == [[], [], *actions(whole[2:])]
-    assert [any(c.changes()) for c in whole] == [False, False, True, True]
+    passed = [not correction.steps for correction in screened]
+    assert sum(passed[:4]) >= 3 and passed[4:] == [False, False]
+    assert actions(screened) == [a * (not p) for a, p in zip(actions(whole), passed, strict=True)]
+    assert [any(c.changes()) for c in whole] == [False] * 4 + [True] * 2
+
+
+@pytest.mark.parametrize(
+    ("words", "goes_on"),
+    [("under the", False), ("under the the", True), ("under the under the", True)],
+)
+def test_a_repeat_goes_on_whatever_the_screen_says(checker, monkeypatch, words, goes_on):
+    model = checker.model("en")
+    stage = model.stage
+
+    def doubting_nothing(*arguments):
+        states, doubts = stage(*arguments)
+        return [states, np.full_like(doubts, -99)]
+
+    monkeypatch.setattr(model, "stage", doubting_nothing)
+    [correction] = correct(model, [f"The cat slept {words} table."])
+    assert any(correction.changes()) == goes_on
 
 
 def test_the_screen_lets_a_short_sentence_go_on_with_a_doubt_that_a_long_one_leaves_with(

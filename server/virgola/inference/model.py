@@ -31,6 +31,12 @@ def least_doubt(tokens: int) -> float:
     return 2 * (1 - _USUAL_TOKENS / tokens)
 
 
+def _has_repeat(ids: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """Whether a row has a token, or a pair of them, twice running. A screen misses many such."""
+    same, but_one = ids[:, 1:] == ids[:, :-1], ids[:, 2:] == ids[:, :-2]
+    return np.hstack([same, but_one[:, 1:] & but_one[:, :-1]]).any(1)
+
+
 class Model:
     """The masked model is large and seldom asked, so its graph alone waits for its first use.
 
@@ -95,6 +101,7 @@ class Model:
             states, doubts = self.stage(stage, ids[rows], states)
             if screened:
                 doubtful = doubts.max((1, 2)) >= least_doubt(ids.shape[1])
+                doubtful |= _has_repeat(ids[rows])
                 rows, states = rows[doubtful], states[doubtful]
             if not len(rows):
                 return [], []
