@@ -34,7 +34,7 @@ def least_doubt(tokens: int) -> float:
 def _has_repeat(ids: NDArray[np.int64]) -> NDArray[np.bool_]:
     """Whether a row has a token, or a pair of them, twice running. A screen misses many such."""
     same, but_one = ids[:, 1:] == ids[:, :-1], ids[:, 2:] == ids[:, :-2]
-    return np.hstack([same, but_one[:, 1:] & but_one[:, :-1]]).any(1)
+    return np.asarray(np.hstack([same, but_one[:, 1:] & but_one[:, :-1]]).any(1))
 
 
 class Model:
