@@ -23,7 +23,7 @@ _HEADS = 4
 _LONGEST_RUN = 7
 _NEAR = (-1, 0, 1, 2)
 """The positions, from the cursor, whose states the generator can draw on."""
-_USUAL_EDIT_ODDS = -3.0
+USUAL_EDIT_ODDS = -3.0
 _RIVALS = 64
 
 
@@ -137,7 +137,7 @@ class PolPc(nn.Module):
         self.decoder = Decoder(width, shape.decoder_width, shape.copy_window, shape.p_copy)
         self.probes = nn.ModuleDict({str(n): nn.Linear(width, 1) for n in shape.probed_layers})
         for probe in self.probes.values():
-            nn.init.constant_(probe.get_parameter("bias"), _USUAL_EDIT_ODDS)
+            nn.init.constant_(probe.get_parameter("bias"), USUAL_EDIT_ODDS)
         self.rough_scores: Callable[[Tensor], Tensor] = lambda x: x @ self.encoder.word.weight.T
 
     def trained(self) -> dict[str, nn.Parameter]:

@@ -6,9 +6,9 @@ from torch import Tensor, nn
 from virgola.inference.screen import HEADS
 from virgola.inference.weights import Floats
 from virgola_export.model.encoder import attend
+from virgola_export.model.polpc import USUAL_EDIT_ODDS
 
 _WIDTH = 64
-_USUAL_EDIT_ODDS = -3.0
 
 
 class ScreenHead(nn.Module):
@@ -24,7 +24,7 @@ class ScreenHead(nn.Module):
         self.merge = nn.Linear(2 * _WIDTH, _WIDTH)
         self.dropout = nn.Dropout(0.1)
         self.output = nn.Linear(_WIDTH, 1)
-        nn.init.constant_(self.output.get_parameter("bias"), _USUAL_EDIT_ODDS)
+        nn.init.constant_(self.output.get_parameter("bias"), USUAL_EDIT_ODDS)
 
     def forward(self, states: Tensor) -> Tensor:
         """[batch, source, width] states to [batch, source] log-odds of a change."""

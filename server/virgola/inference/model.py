@@ -60,11 +60,11 @@ class Model:
         self.batch_tokens = _GPU_BATCH_TOKENS if self._cuda else _CPU_BATCH_TOKENS
         words = self._folder / f"{WORDS}.npy"
         self._words = np.load(words, mmap_mode="r") if precision == "int8" else None
-        names = [path.stem for path in self._folder.glob("*.onnx") if path.stem != _MASKED]
+        names = sorted({path.stem for path in self._folder.glob("*.onnx")} - {_MASKED})
         with ThreadPoolExecutor(hardware.cores) as loaders:
-            sessions = loaders.map(self._load, sorted(names))
+            sessions = loaders.map(self._load, names)
             self.vocabulary = Vocabulary((self._folder / TOKENIZER).read_text(encoding="utf-8"))
-            self._sessions = dict(zip(sorted(names), sessions, strict=True))
+            self._sessions = dict(zip(names, sessions, strict=True))
         return_memory()
         self.device = "CUDA" if self._cuda else "CPU"
         threads = "" if self._cuda else f", {hardware.cores} threads"
