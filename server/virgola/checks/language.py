@@ -136,6 +136,10 @@ class Language:
     def word(self) -> regex.Pattern[str]:
         return regex.compile(self.spelling.word)
 
+    def in_edition(self, edition: str) -> "Language":
+        """The language with the weights of that edition: its `folder` is the model's."""
+        return self
+
     def threshold(self, rule: str) -> float:
         return self.thresholds.get(rule, self.thresholds["default"])
 

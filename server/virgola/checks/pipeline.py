@@ -95,11 +95,11 @@ def _revised(
 
 
 def check_sentences(
-    model: Model, language: Language, sentences: Sequence[str]
+    model: Model, language: Language, sentences: Sequence[str], screened: bool = True
 ) -> list[tuple[Suggestion, ...]]:
     """Everything that the checks suspect, however doubtful. No setting changes the result."""
     respelled = [Respelled(model, language, sentence) for sentence in sentences]
-    corrections = correct(model, [r.text for r in respelled], language.edit_bias)
+    corrections = correct(model, [r.text for r in respelled], language.edit_bias, screened=screened)
     texts = [r.text for r in respelled]
     found = [_suggest(model, language, *pair) for pair in zip(texts, corrections, strict=True)]
     if language.second_pass:

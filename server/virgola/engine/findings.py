@@ -1,33 +1,22 @@
 """From cached suggestions to a document's findings. This is where settings apply: no model runs."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import accumulate
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from virgola.checks.language import THRESHOLD_SHIFT, Language, Words
 from virgola.checks.spelling import check_dialect
 from virgola.checks.suggestion import Suggestion
 from virgola.engine.checker import Results
 from virgola.engine.document import Document
-from virgola.engine.patterns import ignored_spans
-from virgola.engine.wording import fix_title, message
-from virgola.prose.placing import place
+from virgola.engine.locating import located
+from virgola.engine.outcome import Outcome, outcome
 from virgola.prose.sentences import Sentence
 from virgola.settings.profile import Profile
 from virgola.settings.store import Ignore, word_key
-from virgola.text.edits import Edit, Span, apply_edits
-from virgola.text.findings import Finding, Fix
+from virgola.text.edits import apply_edits
+from virgola.text.findings import Finding
 
-_CONTEXT_WORDS = 3
 _NOT_IN_TERSE_TEXT = {"capitalization", "missing-word", "optional-comma", "punctuation"}
-
-
-class Outcome(NamedTuple):
-    findings: list[Finding]
-    problems: list[str]
-    """Faults in the writer's settings."""
 
 
 def _suits(suggestion: Suggestion, sentence: Sentence, document: Document) -> bool:
@@ -50,39 +39,6 @@ def _suits(suggestion: Suggestion, sentence: Sentence, document: Document) -> bo
         # A colon or a comma there leads on to a list, a listing or a letter's text.
         return sentence.closes and sentence.text[-1] not in ":,;：，、；"
     return True
-
-
-def _as_typed(edit: Edit, sentence: Sentence, apostrophe: str) -> Edit:
-    """The edit with the writer's own apostrophes."""
-    typed = edit.span.of(sentence.prose.text)
-    return edit._replace(
-        text=edit.text.replace("'", next((c for c in typed if c in "'’"), apostrophe))
-    )
-
-
-def _finding(suggestion: Suggestion, sentence: Sentence, document: Document) -> Finding:
-    source, language = document.source, document.languages[sentence.language]
-    rule, span, text = suggestion.rule, suggestion.span, sentence.text
-    titles = [fix_title(rule, span, edit, text) for edit in suggestion.edits]
-    fixes = []
-    for title, edit in zip(titles, suggestion.edits, strict=True):
-        placed = place(sentence.prose, _as_typed(edit, sentence, document.apostrophe), source)
-        refit = sentence.block.refit
-        if edits := refit(source, placed) if placed and refit else placed:
-            fixes.append(Fix(title, tuple(edits)))
-        elif not fixes:  # A lesser fix must not pass for the best one.
-            break
-    context = span.of(text).join(span.neighbours(text, _CONTEXT_WORDS))
-    where = sentence.prose.source_span(*span)
-    return Finding(
-        where,
-        rule,
-        message(rule, titles[0], suggestion.edits[0], text, language),
-        suggestion.confidence,
-        tuple(fixes),
-        span.of(text),
-        context,
-    )
 
 
 def _undoes_own_word(suggestion: Suggestion, text: str, language: Language, own: Words) -> bool:
@@ -126,12 +82,6 @@ def _in_dialect(suggestion: Suggestion, language: Language, dialect: str) -> Sug
     return replace(suggestion, edits=tuple(dict.fromkeys(edits)))
 
 
-def _outside(findings: Iterable[Finding], spans: list[Span]) -> Iterator[Finding]:
-    spans = sorted(spans)
-    starts, reach = [s.start for s in spans], [0, *accumulate((s.end for s in spans), max)]
-    return (f for f in findings if reach[bisect_left(starts, f.span.end)] <= f.span.start)
-
-
 def findings_in(
     sentences: Iterable[Sentence], document: Document, results: Results, profile: Profile
 ) -> list[Finding]:
@@ -147,18 +97,33 @@ def findings_in(
                 *check_dialect(language, dialect, sentence.text),
             )
         for suggestion in _wanted(found, sentence, document, profile) if found else ():
-            finding = _finding(suggestion, sentence, document)
+            finding = located(suggestion, sentence, document, profile)
             if Ignore(finding.rule, finding.text, finding.context) not in profile.ignores:
                 findings.append(finding)
     return findings
 
 
-def outcome(findings: Iterable[Finding], document: Document, profile: Profile) -> Outcome:
-    """The findings in the order of the text, but for those in parts that are not to be checked."""
-    ignored, slow = ignored_spans(profile.settings.ignore, document.source)
-    shown = sorted(_outside(findings, document.unchecked + ignored), key=lambda f: (f.span, f.rule))
-    return Outcome(shown, [*profile.problems, *slow])
-
-
 def collect(document: Document, results: Results, profile: Profile) -> Outcome:
     return outcome(findings_in(document.sentences, document, results, profile), document, profile)
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """What became of one proposal, in words for `explain`."""
+
+    change: str
+    rule: str
+    verdict: str
+    """sure, likely, hint or dropped."""
+    reason: str
+    """Its score, or what stopped it."""
+
+
+def rulings(
+    sentence: Sentence, document: Document, results: Results, profile: Profile
+) -> list[Ruling]:
+    return [
+        Ruling(f.fixes[0].title, f.rule, "sure", f"score {f.confidence:.0%}")
+        for f in findings_in([sentence], document, results, profile)
+        if f.fixes
+    ]

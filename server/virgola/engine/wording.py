@@ -1,6 +1,7 @@
 """The words of a finding's message and of its fixes' titles."""
 
 from virgola.checks.language import Language
+from virgola.checks.suggestion import Suggestion
 from virgola.text.characters import STAND_IN, printable
 from virgola.text.edits import Edit, Span
 from virgola.text.findings import RULES
@@ -44,3 +45,12 @@ def message(rule: str, title: str, edit: Edit, sentence: str, language: Language
     lessons = [text for key, text in language.lessons.items() if words <= {*key.split("/")}]
     summary = language.summaries.get(rule, RULES[rule].summary)
     return " ".join([f"{summary}. {title}.", *lessons[: len(words) - 1]])
+
+
+def worded(
+    suggestion: Suggestion, sentence: str, language: Language, messages: str
+) -> tuple[str, list[str]]:
+    """A suggestion's message, and the title of each of its fixes. `messages` is that setting."""
+    rule, edits = suggestion.rule, suggestion.edits
+    titles = [fix_title(rule, suggestion.span, edit, sentence) for edit in edits]
+    return message(rule, titles[0], edits[0], sentence, language), titles

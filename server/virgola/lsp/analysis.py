@@ -21,7 +21,8 @@ from lsprotocol import types as lsp
 from virgola.checks.explanation import Explanation
 from virgola.engine.checker import Checker, Results
 from virgola.engine.document import Document
-from virgola.engine.findings import Outcome, findings_in, outcome
+from virgola.engine.findings import findings_in
+from virgola.engine.outcome import Outcome, outcome
 from virgola.errors import ModelError
 from virgola.lsp.notices import Notices
 from virgola.lsp.snapshot import Snapshot

@@ -79,6 +79,21 @@ class Settings:
             "default": 0,
         },
     )
+    edition: str = _choice(
+        "learner",
+        "Which weights to use.",
+        open="Trained only on data that allows commercial use.",
+        learner="Also trained on learners' corpora, which are for non-commercial use.",
+    )
+    messages: str = _choice(
+        AUTO,
+        "The language that findings are explained in.",
+        auto="The language of the text.",
+        en="English.",
+        it="Italian.",
+        zh="Chinese.",
+        ja="Japanese.",
+    )
 
 
 _PROPERTIES = {setting.name: dict(setting.metadata) for setting in fields(Settings)}

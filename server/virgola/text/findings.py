@@ -67,10 +67,12 @@ class Finding:
     """The flagged words as prose: no markup, line breaks or curly quotes."""
     context: str
     """The same with the words around them. An ignore is remembered by this."""
+    likely: bool = False
+    """The judge is not sure of it: it is a hint in reports, and is never applied unasked."""
 
     @property
     def severity(self) -> Severity:
-        return RULES[self.rule].severity
+        return Severity.HINT if self.likely else RULES[self.rule].severity
 
 
 def first_fixes(findings: Iterable[Finding], hints: bool = False) -> list[Edit]:
