@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
@@ -35,6 +36,14 @@ def _has_repeat(ids: NDArray[np.int64]) -> NDArray[np.bool_]:
     """Whether a row has a token, or a pair of them, twice running. A screen misses many such."""
     same, but_one = ids[:, 1:] == ids[:, :-1], ids[:, 2:] == ids[:, :-2]
     return np.asarray(np.hstack([same, but_one[:, 1:] & but_one[:, :-1]]).any(1))
+
+
+def _like_lengths(rows: Sequence[Sequence[int]], tokens: int) -> Iterator[list[int]]:
+    """The rows' numbers, in batches of one length, as the graphs take no padding."""
+    for length in {len(row) for row in rows}:
+        alike = [i for i, row in enumerate(rows) if len(row) == length]
+        size = max(tokens // length, 1)
+        yield from (alike[start : start + size] for start in range(0, len(alike), size))
 
 
 class Model:
@@ -83,6 +92,10 @@ class Model:
                 return_memory()
             return self._sessions[name]
 
+    @property
+    def has_masked(self) -> bool:
+        return (self._folder / f"{_MASKED}.onnx").exists()
+
     @cached_property
     def splice_model(self) -> "Model":
         if not (self._package / SPLICE).is_dir():
@@ -112,11 +125,21 @@ class Model:
         [logits] = self.graph("head").resident(earlier=query)
         return self.graph("generator")(earlier=logits, at_cursor=at_cursor)
 
+    def fill_ids(self, rows: Sequence[Sequence[int]], positions: Sequence[int]) -> Floats:
+        """The pretrained backbone's log-probability for each token, at one position of each row."""
+        states: dict[int, Floats] = {}
+        for batch in _like_lengths(rows, self.batch_tokens):
+            ids = np.array([rows[i] for i in batch], np.int64)
+            at = np.array([positions[i] for i in batch], np.int64)
+            [found] = self.graph(_MASKED)(input_ids=ids, positions=at)  # [row, position, width]
+            states.update(zip(batch, found.diagonal().T, strict=True))
+        [logits] = self.graph("head")(earlier=np.stack([states[i] for i in range(len(rows))]))
+        shifted: Floats = logits - logits.max(1, keepdims=True)
+        return shifted - np.log(np.exp(shifted).sum(1, keepdims=True), dtype=np.float32)
+
     def fill(self, before: str, after: str) -> Floats:
         """The pretrained backbone's log-probability for each token between the two texts."""
-        ids = np.array([self.vocabulary.encode(f"{before}{STAND_IN}{after}").ids], np.int64)
-        position = np.flatnonzero(ids[0] == self.vocabulary.mask)[before.count(STAND_IN)]
-        [states] = self.graph(_MASKED)(input_ids=ids, positions=np.array([position], np.int64))
-        [logits] = self.graph("head")(earlier=states[0])
-        shifted: Floats = logits[0] - logits.max()
-        return shifted - np.log(np.exp(shifted).sum(), dtype=np.float32)
+        ids = self.vocabulary.encode(f"{before}{STAND_IN}{after}").ids
+        masks = [i for i, token in enumerate(ids) if token == self.vocabulary.mask]
+        chances: Floats = self.fill_ids([ids], [masks[before.count(STAND_IN)]])[0]
+        return chances
