@@ -14,6 +14,7 @@ from virgola.engine.languages import Languages
 from virgola.prose.blocks import Block, Kind
 from virgola.prose.declared import Declaration, declarations
 from virgola.prose.formats import Format, read_blocks
+from virgola.prose.names import names
 from virgola.prose.rereading import blocks_after
 from virgola.prose.sentences import Passage, Sentence
 from virgola.prose.switches import unchecked_spans
@@ -46,6 +47,11 @@ class Document:
             word for s in self.sentences for word in WORD.findall(s.span.of(self.source))
         )
         return frozenset(Counter(WORD.findall(self.source)) - prose)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The words that the file uses outside its prose, in lower case."""
+        return names(self.blocks, self.source)
 
     @cached_property
     def apostrophe(self) -> str:

@@ -9,6 +9,7 @@ from typing import TypeVar
 import numpy as np
 import regex
 
+from virgola.prose.columns import Columns
 from virgola.text.characters import STAND_IN
 from virgola.text.edits import Edit
 from virgola.text.mapped import Mapped
@@ -33,7 +34,17 @@ class Kind(Enum):
     FRAGMENT = auto()
     """Need not be a sentence: a heading, a cell, a list item, a comment in code."""
     REMARK = auto()
-    """A comment in markup. It is not checked, but it can turn checking off and on."""
+    """A comment in markup, or text that is wrong on purpose. It can turn checking off and on."""
+
+
+class Role(Enum):
+    TEXT = auto()
+    TITLE = auto()
+    """A heading, a title, a caption or a label."""
+    ITEM = auto()
+    CELL = auto()
+    COMMENT = auto()
+    """A comment or a docstring in code, or a commit message."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +52,7 @@ class Block:
     prose: Mapped
     kind: Kind
     refit: Refit | None = None
+    role: Role = Role.TEXT
 
 
 def by_block_text(function: Callable[..., T]) -> Callable[..., T]:
@@ -49,8 +61,20 @@ def by_block_text(function: Callable[..., T]) -> Callable[..., T]:
     return lambda text, *rest: (remembered if len(text) <= _REMEMBERED else function)(text, *rest)
 
 
-def as_fragments(blocks: Iterable[Block]) -> list[Block]:
-    return [replace(b, kind=Kind.FRAGMENT) if b.kind is Kind.PARAGRAPH else b for b in blocks]
+def as_fragments(blocks: Iterable[Block], role: Role | None = None) -> list[Block]:
+    return [
+        b if b.kind is Kind.REMARK else replace(b, kind=Kind.FRAGMENT, role=role or b.role)
+        for b in blocks
+    ]
+
+
+def as_cell(blocks: Iterable[Block], columns: Columns) -> list[Block]:
+    return [
+        b
+        if b.kind is Kind.REMARK or columns.is_prose(b.prose.text)
+        else Block(b.prose, Kind.REMARK)
+        for b in as_fragments(blocks, Role.CELL)
+    ]
 
 
 def maths_stand_in(source: str) -> str:
@@ -80,8 +104,11 @@ class Builder:
     def __init__(self, source: Mapped) -> None:
         self.source = source
         self.blocks: list[Block] = []
+        self.role = Role.TEXT
+        """That of the block being read."""
+        self.columns = Columns()
         self._parts: list[Mapped] = []
-        self._suspended: list[list[Mapped]] = []
+        self._suspended: list[tuple[list[Mapped], Role]] = []
 
     def add(self, part: Mapped) -> None:
         self._parts.append(part)
@@ -104,14 +131,17 @@ class Builder:
 
     def end(self, kind: Kind = Kind.PARAGRAPH, refit: Refit | None = None) -> None:
         if prose := Mapped.join(self._parts).stripped():
-            self.blocks.append(Block(prose, kind, refit))
+            block = Block(
+                prose, kind if self.role is Role.TEXT else Kind.FRAGMENT, refit, self.role
+            )
+            self.blocks += as_cell([block], self.columns) if self.role is Role.CELL else [block]
         self._parts = []
 
-    def begin_aside(self) -> None:
+    def begin_aside(self, role: Role = Role.TEXT) -> None:
         """Put the current block by, for a footnote or a caption that interrupts it."""
-        self._suspended.append(self._parts)
-        self._parts = []
+        self._suspended.append((self._parts, self.role))
+        self._parts, self.role = [], role
 
     def end_aside(self) -> None:
         self.end(Kind.FRAGMENT)
-        self._parts = self._suspended.pop()
+        self._parts, self.role = self._suspended.pop()

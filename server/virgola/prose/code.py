@@ -9,7 +9,7 @@ from pygments.token import Comment, String
 
 from virgola.errors import InputError
 from virgola.prose import markdown
-from virgola.prose.blocks import Block, Kind, as_fragments, dedented
+from virgola.prose.blocks import Block, Kind, Role, as_fragments, dedented
 from virgola.prose.limits import MAX_CODE_LINE
 from virgola.text.characters import STAND_IN
 from virgola.text.edits import Span
@@ -116,5 +116,5 @@ def read(lexer: str, source: Mapped) -> list[Block]:
         for switch in regex.finditer(r"(?m)^[ \t]*+virgola:.*+", inside.text):
             blocks.append(Block(inside[slice(*switch.span())], Kind.REMARK))
         inside = inside.sub(_INLINE_TAG, STAND_IN).sub(_SECTION_BODY, "").sub(_LABEL, "\n\n")
-        blocks += as_fragments(markdown.read_body(inside.sub(_NOT_PROSE, "\n")))
+        blocks += as_fragments(markdown.read_body(inside.sub(_NOT_PROSE, "\n")), Role.COMMENT)
     return blocks

@@ -1,9 +1,11 @@
 """Git commit messages: a subject, a body in loose Markdown, trailers, and git's own comments."""
 
+from dataclasses import replace
+
 import regex
 
 from virgola.prose import markdown
-from virgola.prose.blocks import Block, Kind, as_fragments
+from virgola.prose.blocks import Block, Kind, Role, as_fragments
 from virgola.text.mapped import Mapped
 
 _SCISSORS = regex.compile(r"(?ms)^(?:# -+ >8 -+$|diff --git ).*")
@@ -21,4 +23,5 @@ def read(source: Mapped) -> list[Block]:
     end = len(source.text.partition("\n")[0])
     subject = source[:end].sub(_PREFIX, "")
     body = source[end:].sub(_TRAILER, "")
-    return [*remarks, *as_fragments(markdown.read_body(subject)), *markdown.read_body(body)]
+    blocks = [*as_fragments(markdown.read_body(subject)), *markdown.read_body(body)]
+    return [*remarks, *(replace(block, role=Role.COMMENT) for block in blocks)]

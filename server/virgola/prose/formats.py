@@ -8,6 +8,7 @@ import regex
 
 from virgola.errors import InputError
 from virgola.prose.blocks import Block, Kind
+from virgola.prose.latex_macros import Macros
 from virgola.prose.limits import check_size
 from virgola.prose.tidy import tidy
 from virgola.text.characters import UNKNOWN
@@ -23,6 +24,11 @@ class Format:
     language_ids: str
     """What editors call it. The first is VS Code's name."""
     lexer: str | None = None
+    macros: Macros = Macros()  # noqa: RUF009 (it is a tuple)
+
+    def using(self, macros: Macros) -> "Format":
+        """The format as a project's `latex` setting would have it read."""
+        return replace(self, macros=macros) if self.module == "latex" else self
 
 
 def _code(lexer: str, names: str, language_ids: str = "") -> Format:

@@ -1,24 +1,43 @@
 """HTML, on the standard library's tolerant parser."""
 
+from dataclasses import replace
 from html import unescape
 from html.parser import HTMLParser
 
 import regex
 
-from virgola.prose.blocks import Block, Builder, Kind, maths_stand_in
+from virgola.prose.blocks import Block, Builder, Kind, Role, maths_stand_in
+from virgola.prose.columns import Columns
 from virgola.prose.limits import check_nesting
 from virgola.text.edits import Edit
 from virgola.text.mapped import Mapped
 
 WORD_LIKE = {"code", "kbd", "samp", "var", "tt", "math", "svg"}
 """Elements that stand in a sentence as one word."""
-SILENT = {"pre", "script", "style", "textarea", "template", "sup", "sub", "rt", "del", "s"}
+SILENT = {
+    "pre",
+    "script",
+    "style",
+    "textarea",
+    "template",
+    "sup",
+    "sub",
+    "rt",
+    "del",
+    "s",
+    "strike",
+}
 _INLINE = {
     *("a", "abbr", "b", "bdi", "bdo", "big", "cite", "data", "dfn", "em", "font", "i", "ins"),
     *("mark", "q", "ruby", "small", "span", "strong", "time", "u", "wbr", "sup", "sub", "rt"),
-    *("del", "s", "img", "input", "br", *WORD_LIKE),
+    *("del", "s", "strike", "img", "input", "br", *WORD_LIKE),
 }
 _PARAGRAPHS = {"p", "blockquote"}
+_ROLES = {
+    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6", "title", "caption", "dt"), Role.TITLE),
+    **dict.fromkeys(("figcaption", "summary", "legend", "label", "button", "option"), Role.TITLE),
+    **{"li": Role.ITEM, "dd": Role.ITEM, "td": Role.CELL, "th": Role.CELL},
+}
 _CONTAINERS = {"div", "section", "blockquote", "ul", "ol", "table", "span"}
 
 _TAG_BODY = r"""(?:"[^"<]*+"|"[^"\n]*+"(?=[\s/>])|'[^'<]*+'|[^<>"])*+"""
@@ -81,6 +100,13 @@ class _Reader(HTMLParser):
             self.builder.read_as(self._here(), end)
         elif tag not in _INLINE:
             self.end_block(Kind.PARAGRAPH if tag in _PARAGRAPHS else Kind.FRAGMENT)
+            self.builder.role = _ROLES.get(tag, self.builder.role)
+            if tag == "table":
+                self.builder.columns = Columns()
+            elif tag == "tr":
+                self.builder.columns.next_row()
+            elif tag in ("td", "th"):
+                self.builder.columns.next_cell()
 
     def handle_endtag(self, tag: str) -> None:
         self._depth -= tag in _CONTAINERS and self._depth > 0
@@ -90,6 +116,8 @@ class _Reader(HTMLParser):
                 self.builder.read_as(start, self._tag_end())
         if tag not in _INLINE and not self._hidden:
             self.end_block(Kind.FRAGMENT)
+            if tag in _ROLES or tag in ("ul", "ol", "dl", "table"):
+                self.builder.role = Role.TEXT
 
     def end_block(self, next_kind: Kind) -> None:
         self.builder.end(self._kind)
@@ -111,5 +139,5 @@ def read(source: Mapped) -> list[Block]:
     reader.close()
     reader.end_block(Kind.FRAGMENT)
     return [
-        Block(block.prose.sub(_ENTITY, unescape), block.kind) for block in reader.builder.blocks
+        replace(block, prose=block.prose.sub(_ENTITY, unescape)) for block in reader.builder.blocks
     ]

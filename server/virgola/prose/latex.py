@@ -8,7 +8,8 @@ import regex
 from pylatexenc import latexwalker, macrospec
 
 from virgola.prose import latex_macros as macros
-from virgola.prose.blocks import CITATION, Block, Builder, Kind, maths_stand_in
+from virgola.prose.blocks import CITATION, Block, Builder, Kind, Role, maths_stand_in
+from virgola.prose.columns import Columns
 from virgola.prose.limits import check_nesting
 from virgola.text.characters import STAND_IN
 from virgola.text.edits import Edit, Span
@@ -133,7 +134,7 @@ class _Reader:
                 self._enclosed(node.environmentname.rstrip("*"), node.nodelist)
             elif self._in_preamble:
                 if getattr(node, "macroname", "") == "title":
-                    self._aside(node.nodeargd.argnlist)
+                    self._aside(node.nodeargd.argnlist, Role.TITLE)
             elif isinstance(node, latexwalker.LatexCharsNode):
                 self._characters(start, end)
             elif isinstance(node, latexwalker.LatexMacroNode):
@@ -156,19 +157,25 @@ class _Reader:
         for boundary in _BLOCK_END.finditer(source.text, start, end):
             self.builder.add(source[start : boundary.start()].sub(_SIGN, _SIGNS.__getitem__))
             self.end_block()
+            if boundary[0] == "&":
+                self.builder.columns.next_cell()
             start = boundary.end()
         self.builder.add(source[start:end].sub(_SIGN, _SIGNS.__getitem__))
 
     def _enclosed(self, name: str, nodes: list[Any]) -> None:
         self.end_block()
+        outer, self.builder.role = self.builder.role, macros.ROLES.get(name, self.builder.role)
+        if macros.ROLES.get(name) is Role.CELL:
+            self.builder.columns = Columns()
         self._environments.append(name)
         self.walk(nodes)
         self.end_block()
         self._environments.pop()
+        self.builder.role = outer
 
-    def _aside(self, groups: list[Any]) -> None:
+    def _aside(self, groups: list[Any], role: Role = Role.TEXT) -> None:
         in_preamble, self._in_preamble = self._in_preamble, False
-        self.builder.begin_aside()
+        self.builder.begin_aside(role)
         self._enclosed("aside", groups[-1:])
         self.builder.end_aside()
         self._in_preamble = in_preamble
@@ -183,9 +190,11 @@ class _Reader:
         elif name in macros.HEADINGS:
             self._enclosed("heading", groups[-1:])
         elif name in macros.ASIDES:
-            self._aside(groups)
+            self._aside(groups, macros.ROLES.get(name, Role.TEXT))
         elif name in macros.BREAKS or in_table:
             self.end_block()
+            if in_table:
+                builder.columns.next_row()
         elif name == "\\":
             builder.line_break(start, spaced)
         elif name in macros.CHARACTERS:

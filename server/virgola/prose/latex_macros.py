@@ -1,5 +1,17 @@
 """What LaTeX's macros and environments mean for prose. One that is not here reads as a word."""
 
+from typing import NamedTuple
+
+from virgola.prose.blocks import Role
+
+
+class Macros(NamedTuple):
+    """What a project says of its own macros and environments, by name."""
+
+    prose: tuple[str, ...] = ()
+    word: tuple[str, ...] = ()
+    skip: tuple[str, ...] = ()
+
 
 def _names(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -30,7 +42,7 @@ SILENT = _names("""
     label index vspace hspace noindent indent centering raggedright raggedleft smallskip medskip
     bigskip hfill vfill protect relax xspace nocite footnotemark color setlength setcounter
     addtocounter pagestyle thispagestyle selectlanguage textsuperscript textsubscript nolinebreak
-    pagebreak phantom phantomsection pause - / @ ! sout
+    pagebreak phantom phantomsection pause - / @ ! sout st xout
 """)
 
 DECLARATIONS = _names("""
@@ -62,6 +74,12 @@ PARAGRAPH_ENVIRONMENTS = _names("""
     document abstract quote quotation proof theorem lemma corollary proposition definition remark
 """)
 """Text in any other environment may be a fragment."""
+
+ROLES = {
+    **dict.fromkeys(_names("heading caption subcaption captionof"), Role.TITLE),
+    **dict.fromkeys(_names("itemize enumerate description compactitem compactenum"), Role.ITEM),
+    **dict.fromkeys(_names("tabular tabularx tabulary longtable tblr multicolumn"), Role.CELL),
+}
 
 NAMED_CITATIONS = _names("citet textcite citeauthor citealt citeyear citetitle")
 CODE = _names("texttt code cmd command file filename ensuremath")

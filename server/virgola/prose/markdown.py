@@ -13,11 +13,13 @@ from virgola.prose.blocks import (
     Block,
     Builder,
     Kind,
+    Role,
     as_fragments,
     character_offsets,
     dedented,
     maths_stand_in,
 )
+from virgola.prose.columns import Columns
 from virgola.prose.limits import check_nesting
 from virgola.text.characters import STAND_IN
 from virgola.text.edits import Edit
@@ -35,13 +37,12 @@ _OPTIONS = (
     | Options.ENABLE_WIKILINKS
 )
 _INLINE = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
-_FRAGMENTS = {
-    "Heading",
-    "TableCell",
-    "Item",
-    "DefinitionListTitle",
-    "DefinitionListDefinition",
-    "FootnoteDefinition",
+_ROLES = {
+    "Heading": Role.TITLE,
+    "DefinitionListTitle": Role.TITLE,
+    "TableCell": Role.CELL,
+    "Item": Role.ITEM,
+    "DefinitionListDefinition": Role.ITEM,
 }
 _FENCE_REPAIRS = 8
 
@@ -146,15 +147,23 @@ class _Reader:
         return self._builder.blocks
 
     def _boundary(self, event: _Event) -> None:
-        self._builder.end(Kind.FRAGMENT if _FRAGMENTS & {*self._containers} else Kind.PARAGRAPH)
+        builder = self._builder
+        builder.end(Kind.FRAGMENT if "FootnoteDefinition" in self._containers else Kind.PARAGRAPH)
         if event.kind == "Start":
             self._containers.append(event.tag)
             check_nesting(len(self._containers))
             if event.tag == "CodeBlock":
                 self._skip_to = event.end
+            elif event.tag == "Table":
+                builder.columns = Columns()
+            elif event.tag == "TableRow":
+                builder.columns.next_row()
         elif self._containers.pop() == "HtmlBlock":
-            self._builder.blocks += _embedded_html(Mapped.join(self._html), self._in_html)
+            builder.blocks += _embedded_html(Mapped.join(self._html), self._in_html)
             self._html = []
+        elif event.tag == "TableCell":
+            builder.columns.next_cell()
+        builder.role = next((_ROLES[t] for t in self._containers[::-1] if t in _ROLES), Role.TEXT)
 
     def _inline(self, event: _Event) -> None:
         builder, (kind, tag, detail, start, end) = self._builder, event
@@ -179,6 +188,8 @@ class _Reader:
             tag in ("Image", "Strikethrough") or (tag == "Link" and _is_bare(detail))
         ):
             builder.read_as(start, end, "" if tag == "Strikethrough" else STAND_IN)
+            if tag == "Strikethrough":
+                builder.remark(start, end)
             self._skip_to = end + (written.startswith("[[") and not written.endswith("]]"))
 
     def _inline_html(self, written: str, start: int, end: int) -> None:
@@ -212,7 +223,7 @@ def _embedded_html(source: Mapped, in_html: bool) -> Iterator[Block]:
             yield block
         else:
             yield from as_fragments(
-                _parse(block.prose.sub(regex.compile(r"(?m)^[ \t]+"), ""), in_html=True)
+                _parse(block.prose.sub(regex.compile(r"(?m)^[ \t]+"), ""), in_html=True), block.role
             )
 
 

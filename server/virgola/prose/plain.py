@@ -2,7 +2,7 @@
 
 import regex
 
-from virgola.prose.blocks import Block, Builder, Kind
+from virgola.prose.blocks import Block, Builder, Kind, Role
 from virgola.text.mapped import Mapped
 
 _PARAGRAPH = regex.compile(r"(?m)(?:^[ \t]*+\S.*+\n?)++")
@@ -18,21 +18,24 @@ def read(source: Mapped) -> list[Block]:
     for paragraph in _PARAGRAPH.finditer(source.text):
         lines = list(_LINE.finditer(source.text, *paragraph.span()))
         width = max(len(line[0]) for line in lines)
-        kind, previous = Kind.PARAGRAPH, ""
+        builder.role, previous = Role.TEXT, ""
         for line in lines:
             text = line["text"].rstrip()
             if switch := _SWITCH.fullmatch(text):
                 builder.remark(*line.span())
             if switch or _RULER.fullmatch(text):
-                builder.end(Kind.FRAGMENT if text and not switch else kind)
-                kind, previous = Kind.PARAGRAPH, ""
+                builder.role = Role.TITLE if text and not switch else builder.role
+                builder.end()
+                builder.role, previous = Role.TEXT, ""
                 continue
             # A wrap comes only when the next word does not fit. A title or a greeting stops short.
             stops_short = text[0].isupper() and len(previous) + len(text.split()[0]) < width // 2
             if line["item"] or (previous and stops_short):
-                builder.end(kind if line["item"] or previous[-1] in ".!?" else Kind.FRAGMENT)
-                kind = Kind.FRAGMENT if line["item"] else Kind.PARAGRAPH
+                whole = line["item"] or previous[-1] in ".!?"
+                builder.end(Kind.PARAGRAPH if whole else Kind.FRAGMENT)
+                marked = Role.TITLE if "#" in (line["item"] or "") else Role.ITEM
+                builder.role = marked if line["item"] else Role.TEXT
             builder.text(line.start("text"), line.end())
             previous = text
-        builder.end(kind)
+        builder.end()
     return builder.blocks

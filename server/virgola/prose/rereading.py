@@ -20,7 +20,7 @@ _RISKY_BEFORE = regex.compile(r"(?r)(?:(?:\A|\n)\PL*|\[[^\]]*)\Z")
 
 
 def _shifted(blocks: Sequence[Block], by: int) -> list[Block]:
-    return [Block(block.prose.shifted(by), block.kind) for block in blocks]
+    return [Block(block.prose.shifted(by), block.kind, block.refit, block.role) for block in blocks]
 
 
 def _markup(blocks: Sequence[Block], text: str) -> tuple[list[Kind], list[str]]:

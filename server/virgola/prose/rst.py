@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, partial
 
 import regex
@@ -14,10 +15,13 @@ from virgola.prose.blocks import (
     Block,
     Builder,
     Kind,
+    Role,
+    as_cell,
     as_fragments,
     character_offsets,
     dedented,
 )
+from virgola.prose.columns import Columns
 from virgola.prose.limits import MAX_PARSE_SECONDS, check_nesting
 from virgola.prose.rst_tables import TABLE, cells, keep_columns
 from virgola.text.edits import Edit, Span
@@ -60,7 +64,8 @@ _SKIPPED = {
     "field_name",
     "citation",
 }
-_FRAGMENT_HOLDERS = {"list_item", "field", "footnote", "line_block"}
+_ROLES = {"title": Role.TITLE, "term": Role.TITLE, "list_item": Role.ITEM}
+_FRAGMENT_HOLDERS = {"field", "footnote", "line_block"}
 _TEXT_HOLDERS = {"paragraph", "title", "term", "line", "attribution"}
 
 _DIRECTIVE = regex.compile(r"\.\. +([\w:.-]+?):: *+(.*+\n?)((?:[ \t]++:[\w -]++:.*+\n?)*+)")
@@ -115,6 +120,8 @@ class _Reader:
         return Span(self._offsets[node.start_byte], self._offsets[node.end_byte])
 
     def walk(self, node: Node, kind: Kind) -> None:
+        outer = self.builder.role
+        self.builder.role = _ROLES.get(node.type, outer)
         if node.type in _TEXT_HOLDERS:
             self._text_holder(node, kind if node.type == "paragraph" else Kind.FRAGMENT)
         elif node.type == "directive":
@@ -124,6 +131,7 @@ class _Reader:
         elif node.type not in _SKIPPED:
             for child in node.named_children:
                 self.walk(child, Kind.FRAGMENT if node.type in _FRAGMENT_HOLDERS else kind)
+        self.builder.role = outer
 
     def _directive(self, span: Span) -> None:
         """The grammar leaves a directive's body unparsed."""
@@ -178,12 +186,12 @@ class _Reader:
 def read(source: Mapped, depth: int = 0) -> list[Block]:
     check_nesting(depth)
     _check_indentation(source.text)
-    blocks = [
-        Block(block.prose, Kind.FRAGMENT, keep_columns)
-        for table in TABLE.finditer(source.text)
-        for cell in cells(source[slice(*table.span())])
-        for block in read(cell, depth + 1)
-    ]
+    blocks: list[Block] = []
+    for table in TABLE.finditer(source.text):
+        for cell in cells(source[slice(*table.span())], columns := Columns()):
+            blocks += (
+                replace(b, refit=keep_columns) for b in as_cell(read(cell, depth + 1), columns)
+            )
     source = source.sub(TABLE, "\n").sub(_HEADERS, "")
     reader = _Reader(source, depth)
     reader.walk(_parse(source.text.encode()), Kind.PARAGRAPH)

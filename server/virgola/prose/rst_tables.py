@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
+from virgola.prose.columns import Columns
 from virgola.text.edits import Edit
 from virgola.text.mapped import Mapped
 
 _GRID_BORDER = r" *+\+(?:[-=]++\+)++ *+$\n?"
-_SIMPLE_BORDER = r" *+=++(?: ++=++)++ *+$\n?"
+_SIMPLE_BORDER = r" *+=++(?: ++=++)++ *+$\n?+"
 TABLE = regex.compile(
     rf"(?m)^{_GRID_BORDER}(?: *+[+|].*+\n?)++"
     rf"|^{_SIMPLE_BORDER}(?:.*+\n){{1,300}}?{_SIMPLE_BORDER}(?!.*\S)"
@@ -17,7 +18,7 @@ _BORDER = regex.compile(r"[-=+ ]*+\n?")
 _PADDING = regex.compile(r" ++(?=\|)| {2,}+(?=\S)|$", regex.M)
 
 
-def cells(table: Mapped) -> Iterator[Mapped]:
+def cells(table: Mapped, columns: Columns) -> Iterator[Mapped]:
     """The text of each cell. Only in a grid does a cell go on over several lines."""
     lines = table.lines()
     grid = "+" in lines[0].text
@@ -26,7 +27,11 @@ def cells(table: Mapped) -> Iterator[Mapped]:
     for line in lines:
         border = _BORDER.fullmatch(line.text)
         if border or not grid:
-            yield from map(Mapped.join, row.values())
+            for edge in edges:
+                if edge in row:
+                    yield Mapped.join(row[edge])
+                columns.next_cell()
+            columns.next_row()
             row = {}
         if not border:
             # Where a cell spans columns, the text runs through the edge.

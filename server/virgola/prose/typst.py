@@ -6,13 +6,14 @@ from pygments.lexer import bygroups, include, inherit
 from pygments.lexers.typst import TypstLexer
 from pygments.token import Comment, Keyword, Name, Punctuation, Text, Token
 
-from virgola.prose.blocks import Block, Builder, Kind, maths_stand_in
+from virgola.prose.blocks import Block, Builder, Kind, Role, maths_stand_in
 from virgola.prose.limits import check_nesting
 from virgola.text.mapped import Mapped
 
 _Markup = Token.Markup
 _ASIDES = {"#footnote", "#heading", "#figure", "#table", "#grid", "#block", "#align", "#quote"}
 _SILENT = {"#h", "#v", "#label", "#pagebreak", "#linebreak", "#super", "#sub"}
+_ROLES = {_Markup.Heading: Role.TITLE, _Markup.Item: Role.ITEM}
 _IN_PARAGRAPH = r"(?:\\.|[^$\\\n]|\\?\n(?![ \t]*\n))"
 
 
@@ -24,6 +25,7 @@ class _Lexer(TypstLexer):
             (r"//.*|/\*(?:[^*/]|\*(?!/)|/(?!\*))*\*/", Comment),
             (r"```(?:[^`]|`(?!``))*```(?!\w)|```.*(?:\n.+)*", _Markup.Listing),
             (rf"`[^`\n]*`|\${_IN_PARAGRAPH}{{0,2000}}\$|[$`]\S*|@[\w:.-]*\w", _Markup.Word),
+            (r"#strike\[[^\[\]]{0,2000}\]", Comment),
             (r"\n(?:[ \t]*\n)+", _Markup.Break),
             (r"^([ \t]*)(=+ )", bygroups(Text, _Markup.Heading)),
             (r"^([ \t]*)([-+] |\d+\. |/ [^:\n]{1,200}:)", bygroups(Text, _Markup.Item)),
@@ -56,16 +58,15 @@ class _Lexer(TypstLexer):
 class _Reader:
     def __init__(self, source: Mapped) -> None:
         self.builder = Builder(source)
-        self._kind, self._in_heading = Kind.PARAGRAPH, False
         self._open: list[str] = []
         """For each open bracket: `code`, `aside` or `inline`."""
         self._call: tuple[str, int] | None = None
         """The name and start of a call in markup, whose arguments are being read."""
         self._in_statement = False
 
-    def end_block(self, next_kind: Kind = Kind.PARAGRAPH) -> None:
-        self.builder.end(Kind.FRAGMENT if "aside" in self._open else self._kind)
-        self._kind, self._in_heading = next_kind, False
+    def end_block(self, next_role: Role = Role.TEXT) -> None:
+        self.builder.end(Kind.FRAGMENT if "aside" in self._open else Kind.PARAGRAPH)
+        self.builder.role = next_role
 
     def close(self) -> None:
         for _ in range(self._open.count("aside")):
@@ -109,13 +110,10 @@ class _Reader:
             self._in_statement &= not (in_markup and text in ("\n", ""))
         elif kind is Text:
             builder.text(start, end)
-            if text == "\n" and self._in_heading:
+            if text == "\n" and builder.role is Role.TITLE:
                 self.end_block()
         elif kind in (_Markup.Break, _Markup.Listing, _Markup.Heading, _Markup.Item):
-            self.end_block(
-                Kind.FRAGMENT if kind in (_Markup.Heading, _Markup.Item) else Kind.PARAGRAPH
-            )
-            self._in_heading = kind is _Markup.Heading
+            self.end_block(_ROLES.get(kind, Role.TEXT))
         elif kind is _Markup.Space:
             builder.read_as(start, end, " ")
         elif kind is Name.Function and text[0] == "#":
