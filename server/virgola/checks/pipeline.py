@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
@@ -20,6 +21,12 @@ from virgola.text.mapped import Mapped
 _OVERRULES_SPELLING_FROM = 0.5
 _LEAST_LIKENESS = 0.6
 """The grammar model never saw the misspelt word, so its choice counts only if it looks like it."""
+
+
+class Answer(NamedTuple):
+    suggestions: tuple[Suggestion, ...]
+    whole: bool
+    """False if the screen passed the sentence, so that the whole model might find more."""
 
 
 class Respelled:
@@ -85,18 +92,19 @@ def _revised(
 ) -> list[list[Suggestion]]:
     revisions = [Revision(*pair, language) for pair in zip(sentences, found, strict=True)]
     texts = [revision.text for revision in revisions if revision.text]
+    corrections = correct(model, texts, language.edit_bias, screened=False)
     second = {
         text: list(
             grammar_suggestions(proposals(c, model.vocabulary, text, language), text, language)
         )
-        for text, c in zip(texts, correct(model, texts, language.edit_bias), strict=True)
+        for text, c in zip(texts, corrections, strict=True)
     }
     return [revision.merged(second.get(revision.text, ())) for revision in revisions]
 
 
-def check_sentences(
+def answers(
     model: Model, language: Language, sentences: Sequence[str], screened: bool = True
-) -> list[tuple[Suggestion, ...]]:
+) -> list[Answer]:
     """Everything that the checks suspect, however doubtful. No setting changes the result."""
     respelled = [Respelled(model, language, sentence) for sentence in sentences]
     corrections = correct(model, [r.text for r in respelled], language.edit_bias, screened=screened)
@@ -104,4 +112,13 @@ def check_sentences(
     found = [_suggest(model, language, *pair) for pair in zip(texts, corrections, strict=True)]
     if language.second_pass:
         found = _revised(model, language, texts, found)
-    return [r.merged(some) for r, some in zip(respelled, found, strict=True)]
+    return [
+        Answer(r.merged(some), whole=bool(correction.steps))
+        for r, some, correction in zip(respelled, found, corrections, strict=True)
+    ]
+
+
+def check_sentences(
+    model: Model, language: Language, sentences: Sequence[str], screened: bool = True
+) -> list[tuple[Suggestion, ...]]:
+    return [answer.suggestions for answer in answers(model, language, sentences, screened)]
