@@ -30,10 +30,10 @@ def test_each_paragraph_has_its_own_language(checker):
         "A biblioteca está fechada hoje por causa da neve.",
         "Сегодня библиотека закрыта из-за снега.",
         "오늘은 눈 때문에 도서관이 문을 닫습니다.",
-        "今天下雪，所以圖書館不開門。",
+        "佢哋今日唔返工，因為落緊好大雨。",
     ],
 )
-def test_other_languages_and_traditional_chinese_are_left_alone(checker, text):
+def test_other_languages_are_left_alone(checker, text):
     assert languages(checker, f"{text}\n\nOK\n") == []
 
 
@@ -60,11 +60,11 @@ def test_short_and_mixed_text_goes_with_its_surroundings(checker, source, expect
 @pytest.mark.parametrize(
     ("name", "source", "expected"),
     [
-        ("a.md", f"---\ntitle: A\nlang: it-IT\n---\n\nCome?\n\n{EN}", ["it"]),
+        ("a.md", f"---\nslug: a\nlang: it-IT\n---\n\nCome?\n\n{EN}", ["it"]),
         ("a.md", f"\ufeff---\r\nlang: 'it'\r\n---\r\n\r\nCome?\r\n\r\n{EN}", ["it"]),
         ("a.md", f"---\nlang: de\n---\n\n{EN}", []),
         ("a.md", f"---\nlanguage: go\n---\n\n{EN}", ["en"]),
-        ("a.md", f"---\ntitle: A\n---\n\nlang: de\n\n{EN}", ["en", "en"]),
+        ("a.md", f"---\nslug: a\n---\n\nlang: de\n\n{EN}", ["en", "en"]),
         ("a.tex", f"\\usepackage[italian]{{babel}}\nCome?\n\n{EN}", ["it"]),
         ("a.tex", f"% \\usepackage[italian]{{babel}}\n{EN}", ["en"]),
         ("a.tex", f"\\usepackage[english,italian]{{babel}}\n{IT}\n\n{EN}", ["it", "en"]),

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from support import prose_of
@@ -18,7 +20,11 @@ READINGS = [
         ["It is so [1].", "An aside.", "Note."],
     ),
     ("a.md", "See [[Page]] and [[Page|this one]].", ["See X and this one."]),
-    ("a.md", '!!! note "T"\n    Body\n    text.\n\n:::tip\nMore.\n:::', ["Body text.", "More."]),
+    (
+        "a.md",
+        '!!! note "T"\n    Body\n    text.\n\n:::tip\nMore.\n:::',
+        ["T", "Body text.", "More."],
+    ),
     ("a.md", "> [!NOTE]\n> Body.\n\n```{note}\nUse {ref}`a`.\n```", ["Body.", "Use X."]),
     ("a.md", "Press <kbd>Ctrl C</kbd>.\n\n<p>Or **not**.</p>", ["Press X.", "Or not."]),
     ("a.md", "$$\na\n\nb\n$$\n\n    code here\n\n```\nmore code\n```", []),
@@ -133,8 +139,13 @@ def test_every_programming_language_gives_its_comments(format):
         "# It is\n# here.\n",
         "-- It is\n-- here.\n",
         "/* It is here. */\n",
+        "(* It is here. *)\n",
+        *(f"{marker} It is\n{marker} here.\n" for marker in ";%!"),
     )
-    name, opening = "a" + format.names.split()[0], "<?php\n" * (format.lexer == "php")
+    name, opening = (
+        re.sub(r"^\.", "a.", format.names.split()[0]),
+        "<?php\n" * (format.lexer == "php"),
+    )
     assert ["It is here."] in [prose_of(name, opening + comment) for comment in comments]
 
 

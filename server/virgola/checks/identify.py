@@ -6,7 +6,7 @@ from functools import lru_cache
 import regex
 
 from virgola.checks.language import Language
-from virgola.text.characters import HAN, KANA, is_simplified, is_traditional
+from virgola.text.characters import HAN, KANA, OTHER_SCRIPT
 
 FOREIGN = "foreign"
 UNDECIDED_HAN = "han"
@@ -21,7 +21,8 @@ _SAMPLE = 1_000
 
 _LATIN_WORD = regex.compile(r"\p{Latin}+(?:'\p{Latin}+)*")
 _HAN, _KANA = regex.compile(f"[{HAN}]"), regex.compile(f"[{KANA}]")
-_OTHER_SCRIPT = regex.compile(rf"[^\P{{L}}\p{{Latin}}{HAN}{KANA}]")
+_OTHER_SCRIPT = regex.compile(OTHER_SCRIPT)
+_CANTONESE = frozenset("嘅咗喺哋唔嘢冇啲佢嚟")
 
 
 def _telling(text: str, language: Language) -> list[str]:
@@ -38,9 +39,8 @@ def _listed_share(text: str, language: Language) -> float:
 def _by_characters(han: list[str], kana: int) -> str:
     if kana * 10 > len(han):
         return "ja" if kana + len(han) >= _ENOUGH_CHARACTERS else UNDECIDED_HAN
-    simplified, traditional = (sum(map(test, han)) for test in (is_simplified, is_traditional))
-    if traditional > simplified and len(han) >= _ENOUGH_CHARACTERS:
-        return FOREIGN  # The model knows Simplified Chinese alone, and would "correct" the rest.
+    if sum(character in _CANTONESE for character in han) * 20 > len(han):
+        return FOREIGN
     # What Japanese has no character for is Chinese.
     chinese = len("".join(han).encode("shift_jis", "ignore")) < 2 * len(han)
     enough = _ENOUGH_CHARACTERS if chinese else _HAN_WITHOUT_KANA

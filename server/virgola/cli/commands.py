@@ -9,7 +9,7 @@ from pathlib import Path
 from virgola.cli.checking import Run
 from virgola.cli.fixing import rewrite, unified_diff
 from virgola.cli.main import COULD_NOT_CHECK
-from virgola.cli.reports import REPORTS, counted
+from virgola.cli.reports import REPORTS, counted, left_out
 from virgola.cli.sources import STDIN
 from virgola.cli.terminal import Progress, complain
 from virgola.engine.checker import Checker, known_languages, own_models
@@ -18,6 +18,7 @@ from virgola.engine.findings import collect
 from virgola.errors import InputError, ModelError
 from virgola.inference.model import Model
 from virgola.inference.sessions import Hardware
+from virgola.prose.anchors import changed_anchors
 from virgola.prose.formats import PLAIN
 from virgola.settings.profile import Profile, find_project, load_profile
 from virgola.settings.schema import Settings, json_schema
@@ -28,9 +29,13 @@ from virgola.text.findings import Severity, first_fixes
 
 def check(arguments: Namespace) -> int:
     run = Run(arguments.paths, arguments.stdin_filename, arguments.model)
+    run.add_included()
     files = list(run)
     for line in REPORTS[arguments.format](files, run.failures):
         print(line)
+    if arguments.format != "text":
+        for note in left_out(files):
+            complain(note)
     if run.failures:
         return COULD_NOT_CHECK
     return int(any(f.severity is not Severity.HINT for file in files for f in file.findings))
@@ -58,6 +63,14 @@ def fix(arguments: Namespace) -> int:
                 complain(f"{file.name}: {counted(len(edits), 'change')}")
             except OSError as error:
                 run.fail(file.name, f"not fixed: {error.strerror}")
+                continue
+        for was, now in changed_anchors(old, new, file.format):
+            complain(
+                f"{file.name}: the anchor #{was} becomes #{now}. Mend any link to it in other files"
+            )
+        for note in left_out([file]):
+            complain(f"{file.name}: {note}")
+    run.name_included()
     return COULD_NOT_CHECK if run.failures else 0
 
 

@@ -2,12 +2,14 @@
 
 import json
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
 from virgola import __version__
 from virgola.cli.checking import Checked
+from virgola.prose.notebook import in_cell
 from virgola.text.characters import printable
 from virgola.text.edits import Span, apply_edits
 from virgola.text.findings import RULES, Finding, Severity
@@ -51,6 +53,7 @@ def _excerpt(lines: LineIndex, finding: Finding) -> Iterator[str]:
     yield f"{number + 1:>5} | {printable(lead + text[start:end] + trail)}"
     yield f"{'':>5} | {' ' * _cells(before)}{'^' * max(_cells(flagged), 1)}"
     edits = finding.fixes[0].edits if finding.fixes else ()
+    edits = tuple(edit for edit in edits if edit.span.touches(Span(start, end)))
     if edits and all(start <= edit.start and edit.end <= end for edit in edits):
         fixed = apply_edits(text[start:end], (edit.shifted(-start) for edit in edits))
         yield f"{'fix':>5} | {printable(lead + fixed + trail)}"
@@ -62,12 +65,33 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 
 
+def left_out(files: Sequence[Checked]) -> Iterator[str]:
+    """How much text was not checked because of its language, and why."""
+    for reason, count in sum((file.left_out for file in files), Counter[str]()).most_common():
+        yield f"Not checked: {counted(count, 'sentence')} {reason}."
+
+
+def _cell(file: Checked, finding: Finding) -> dict[str, int]:
+    """In a notebook, a finding's place in its cell, beside that in the file."""
+    if not (cell := in_cell(file.text, file.format, finding)):
+        return {}
+    line, column = cell.lines.position(cell.finding.span.start)
+    return {"cell": cell.number, "cell_line": line + 1, "cell_column": column + 1}
+
+
+def _message(file: Checked, finding: Finding) -> str:
+    cell = _cell(file, finding)
+    return ("Cell {cell}, line {cell_line}: ".format_map(cell) if cell else "") + finding.message
+
+
 def text_report(files: Sequence[Checked], failures: Failures) -> Iterator[str]:
     severities = []
     for file, lines, finding in _each(files):
         line, column, *_ = _place(lines, finding.span).values()
         place = f"{printable(file.name)}:{line}:{column}"
-        yield f"{place}: {finding.severity} [{finding.rule}] {finding.message}"
+        yield f"{place}: {finding.severity} [{finding.rule}] {_message(file, finding)}"
+        if cell := in_cell(file.text, file.format, finding):
+            _, lines, finding = cell
         yield from (*_excerpt(lines, finding), "")
         severities.append(finding.severity)
     found = [
@@ -77,6 +101,7 @@ def text_report(files: Sequence[Checked], failures: Failures) -> Iterator[str]:
     ]
     if files or not failures:
         yield f"{' and '.join(found) or 'No findings'} in {counted(len(files), 'file')}."
+    yield from left_out(files)
 
 
 def json_report(files: Sequence[Checked], failures: Failures) -> Iterator[str]:
@@ -84,6 +109,7 @@ def json_report(files: Sequence[Checked], failures: Failures) -> Iterator[str]:
         {
             "path": file.name,
             **_place(lines, finding.span),
+            **_cell(file, finding),
             "text": finding.span.of(file.text),
             "rule": finding.rule,
             "severity": finding.severity,
@@ -127,7 +153,7 @@ def _sarif_result(file: Checked, lines: LineIndex, finding: Finding) -> dict[str
     return {
         "ruleId": finding.rule,
         "level": "note" if finding.severity is Severity.HINT else "warning",
-        "message": {"text": finding.message},
+        "message": {"text": _message(file, finding)},
         "locations": [{"physicalLocation": {**artifact, "region": region(finding.span)}}],
         "fixes": fixes,
     }
@@ -164,7 +190,11 @@ def github_report(files: Sequence[Checked], failures: Failures) -> Iterator[str]
         place = _place(lines, finding.span, "line col endLine endColumn")
         level = "notice" if finding.severity is Severity.HINT else "warning"
         yield _annotation(
-            level, finding.message, file=file.name, **place, title=f"Virgola ({finding.rule})"
+            level,
+            _message(file, finding),
+            file=file.name,
+            **place,
+            title=f"Virgola ({finding.rule})",
         )
     for name, reason in failures:
         yield _annotation("error", f"Not checked: {reason}", file=name)

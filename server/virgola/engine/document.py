@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import regex
@@ -11,6 +11,7 @@ import regex
 from virgola.checks.dictionary import WORD
 from virgola.checks.language import Language
 from virgola.engine.languages import Languages
+from virgola.prose.anchors import Anchors
 from virgola.prose.blocks import Block, Kind
 from virgola.prose.declared import Declaration, declarations
 from virgola.prose.formats import Format, read_blocks
@@ -19,6 +20,7 @@ from virgola.prose.rereading import blocks_after
 from virgola.prose.sentences import Passage, Sentence
 from virgola.prose.switches import unchecked_spans
 from virgola.settings.schema import AUTO
+from virgola.text.chinese import Hand, simplified
 from virgola.text.edits import Edit, Span, apply_edits
 
 _PLAIN_WORDS = regex.compile(r"[\pL ,']{1,30}")
@@ -33,6 +35,8 @@ class Document:
     sentences: list[Sentence]
     unchecked: list[Span]
     """Where a comment has turned checking off."""
+    left_out: Counter[str] = field(default_factory=Counter)
+    """How many sentences are not checked because of their language, for each reason."""
 
     @property
     def is_code(self) -> bool:
@@ -52,6 +56,14 @@ class Document:
     def names(self) -> frozenset[str]:
         """The words that the file uses outside its prose, in lower case."""
         return names(self.blocks, self.source)
+
+    @cached_property
+    def anchors(self) -> Anchors:
+        return Anchors(self.blocks, self.source, self.format)
+
+    @cached_property
+    def hand(self) -> Hand:
+        return Hand("".join(s.typed for s in self.sentences if s.traditional))
 
     @cached_property
     def apostrophe(self) -> str:
@@ -79,6 +91,7 @@ class Document:
         for sentence in self.sentences_at(edit.span):
             start, end = (bisect_left(sentence.prose.starts, offset) for offset in edit.span)
             text = " ".join(apply_edits(sentence.text, [Edit(start, end, edit.text)]).split())
+            text = simplified(text) if sentence.traditional else text
             return Passage(sentence.language, text) if text else None
         return None
 
@@ -102,8 +115,10 @@ def read_document(
     unchecked = list(unchecked_spans(blocks, source))
     setting = () if chosen == AUTO else (chosen,)
     declared = [
-        Declaration(start, codes or setting)
+        Declaration(start, codes or format.languages)
         for start, codes in [Declaration(0, ()), *declarations(source, format)]
     ]
-    found = languages.sentences([b for b in blocks if b.kind is not Kind.REMARK], declared)
-    return Document(source, format, blocks, languages.by_code, list(found), unchecked)
+    prose = [block for block in blocks if block.kind is not Kind.REMARK]
+    left_out = Counter[str]()
+    found = list(languages.sentences(prose, declared, setting, left_out))
+    return Document(source, format, blocks, languages.by_code, found, unchecked, left_out)

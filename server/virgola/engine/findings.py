@@ -8,11 +8,12 @@ from virgola.checks.spelling import check_dialect
 from virgola.checks.suggestion import Suggestion
 from virgola.engine.checker import Results
 from virgola.engine.document import Document
-from virgola.engine.locating import located
+from virgola.engine.locating import is_regional, located
 from virgola.engine.outcome import Outcome, outcome
 from virgola.prose.sentences import Sentence
 from virgola.settings.profile import Profile
 from virgola.settings.store import Ignore, word_key
+from virgola.text.chinese import simplified
 from virgola.text.edits import apply_edits
 from virgola.text.findings import Finding
 
@@ -45,7 +46,7 @@ def _undoes_own_word(suggestion: Suggestion, text: str, language: Language, own:
     edit = suggestion.edits[0]
     if not language.spaced:
         edited = apply_edits(text, [edit])
-        return any(text.count(word) > edited.count(word) for word in own)
+        return any(text.count(word) > edited.count(word) for word in {*own, *map(simplified, own)})
     old, new = ({*map(word_key, language.word.findall(t))} for t in (edit.span.of(text), edit.text))
     return bool((old if suggestion.rule == "capitalization" else old - new) & own)
 
@@ -68,6 +69,7 @@ def _wanted(
             suggestion.rule not in settings.disable
             and not _undoes_own_word(suggestion, sentence.text, language, profile.words)
             and _suits(suggestion, sentence, document)
+            and not is_regional(suggestion, sentence, document)
         ):
             yield suggestion
 

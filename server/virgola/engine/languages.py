@@ -10,9 +10,23 @@ from virgola.prose.blocks import Block, by_block_text
 from virgola.prose.declared import Declaration
 from virgola.prose.sentences import Passage, Sentence, sentences
 from virgola.text.characters import plain
+from virgola.text.chinese import simplified, traditional_lead
 
 _SHORTEST_HAN_SENTENCE = 5
-_plain = by_block_text(plain)
+_plain, _simplified = by_block_text(plain), by_block_text(simplified)
+_traditional_lead = by_block_text(traditional_lead)
+
+
+def _in_simplified(found: list[Sentence]) -> Iterator[Sentence]:
+    """A sentence whose characters are the same in both scripts goes with the document."""
+    leads = {s.text: _traditional_lead(s.text) for s in found if s.language == "zh"}
+    whole = sum(leads.values())
+    return (
+        s._replace(passage=Passage("zh", _simplified(s.text)), traditional=True)
+        if s.language == "zh" and (leads[s.text] or whole) > 0
+        else s
+        for s in found
+    )
 
 
 class Languages:
@@ -38,8 +52,25 @@ class Languages:
         main = self.by_code.get(declared[0])
         return main.code if main and self._identifier.could_be(text, main) else FOREIGN
 
-    def sentences(self, blocks: list[Block], declarations: list[Declaration]) -> Iterator[Sentence]:
-        """A sentence too short to tell goes with its block, and such a block with the document."""
+    def _why_left_out(self, text: str, by_setting: bool) -> str:
+        if not (language := self.by_code.get(self._identifier.identify(text) or FOREIGN)):
+            return "in a language that Virgola does not check"
+        cause = (
+            "the setting `language` leaves out" if by_setting else "the document does not declare"
+        )
+        return f"in {language.name}, which {cause}"
+
+    def sentences(
+        self,
+        blocks: list[Block],
+        declarations: list[Declaration],
+        setting: tuple[str, ...] = (),
+        left_out: Counter[str] | None = None,
+    ) -> Iterator[Sentence]:
+        """Those to check. `left_out` counts the others, for each reason.
+
+        A sentence too short to tell goes with its block, and such a block with the document.
+        """
         starts = [declaration.start for declaration in declarations]
 
         def declared(block: Block, at: int = 0) -> Sequence[str]:
@@ -52,11 +83,22 @@ class Languages:
         whole = [code for code, _ in sizes.most_common()]
         whole = whole or [self._identifier.guess(" ".join(texts))]
         labelled = (
-            (block, self._settle(text, whole, declared(block)))
+            (block, self._settle(text, whole, declared(block) or setting))
             for block, text in zip(blocks, texts, strict=True)
         )
+        kept = []
         for sentence in sentences(labelled):
             (first, text), block, within = sentence[:3]
-            code = self._settle(text, [first, *whole], declared(block, within.start))
+            own = declared(block, within.start)
+            code = self._settle(text, [first, *whole], own or setting)
             if code in self.by_code:
-                yield sentence if code == first else sentence._replace(passage=Passage(code, text))
+                kept.append(
+                    sentence if code == first else sentence._replace(passage=Passage(code, text))
+                )
+            elif (
+                left_out is not None and (known := self._identifier.identify(text)) != UNDECIDED_HAN
+            ):
+                left_out[
+                    self._why_left_out(text if known else _plain(block.prose.text), not own)
+                ] += 1
+        return _in_simplified(kept)

@@ -1,8 +1,12 @@
 """Place a sentence's suggestion in the document's source, as a finding with its fixes."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from virgola.checks.suggestion import Suggestion
 from virgola.engine.document import Document
 from virgola.engine.wording import worded
+from virgola.prose.blocks import Anchor
 from virgola.prose.placing import place
 from virgola.prose.sentences import Sentence
 from virgola.settings.profile import Profile
@@ -20,17 +24,34 @@ def _as_typed(edit: Edit, sentence: Sentence, apostrophe: str) -> Edit:
     )
 
 
+def is_regional(suggestion: Suggestion, sentence: Sentence, document: Document) -> bool:
+    """Whether it only takes Traditional Chinese for a slip in the mainland's Chinese."""
+    return sentence.traditional and document.hand.is_regional(suggestion.edits[0], sentence.typed)
+
+
+def source_edits(edit: Edit, sentence: Sentence, document: Document) -> Sequence[Edit] | None:
+    """For an edit of the sentence as it was typed. None if markup or a link would break."""
+    edit, block = _as_typed(edit, sentence, document.apostrophe), sentence.block
+    if block.anchor is Anchor.HEADING:
+        return document.anchors.place(block, edit.shifted(sentence.within.start))
+    placed = place(sentence.prose, edit, document.source)
+    return block.refit(document.source, placed) if placed and block.refit else placed
+
+
 def located(
     suggestion: Suggestion, sentence: Sentence, document: Document, profile: Profile
 ) -> Finding:
-    source, language = document.source, document.languages[sentence.language]
-    rule, span, text = suggestion.rule, suggestion.span, sentence.text
+    rule, span, text = suggestion.rule, suggestion.span, sentence.typed
+    if sentence.traditional:
+        written = (document.hand.edit(edit, text) for edit in suggestion.edits)
+        suggestion = replace(suggestion, edits=tuple(written))
+    language = document.languages[sentence.language]
     message, titles = worded(suggestion, text, language, profile.settings.messages)
+    if sentence.traditional:
+        message, *titles = map(document.hand.message, [message, *titles])
     fixes = []
     for title, edit in zip(titles, suggestion.edits, strict=True):
-        placed = place(sentence.prose, _as_typed(edit, sentence, document.apostrophe), source)
-        refit = sentence.block.refit
-        if edits := refit(source, placed) if placed and refit else placed:
+        if edits := source_edits(edit, sentence, document):
             fixes.append(Fix(title, tuple(edits)))
         elif not fixes:  # A lesser fix must not pass for the best one.
             break

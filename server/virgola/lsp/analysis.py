@@ -27,6 +27,7 @@ from virgola.errors import ModelError
 from virgola.lsp.notices import Notices
 from virgola.lsp.snapshot import Snapshot
 from virgola.prose.formats import PLAIN
+from virgola.prose.latex_macros import NO_MACROS, Macros
 from virgola.prose.sentences import Sentence
 from virgola.settings.profile import Profile
 from virgola.settings.schema import Settings
@@ -57,7 +58,9 @@ class Analysis:
         self._checker = Checker(notices.report, models)
         self._inference = ThreadPoolExecutor(1)
         self._readers = defaultdict[int, ThreadPoolExecutor](lambda: ThreadPoolExecutor(1))
-        self._documents: WeakKeyDictionary[Snapshot, dict[str, Document]] = WeakKeyDictionary()
+        self._documents: WeakKeyDictionary[Snapshot, dict[tuple[str, Macros], Document]] = (
+            WeakKeyDictionary()
+        )
         self._open = defaultdict[str, _Open](_Open)
         self._unloading: asyncio.TimerHandle | None = None
         self._failures: dict[tuple[str, str], ModelError] = {}
@@ -127,15 +130,17 @@ class Analysis:
         reader = self._readers[len(str(len(snapshot.text)))]
         return await asyncio.get_running_loop().run_in_executor(reader, work)
 
-    async def document(self, snapshot: Snapshot, language: str) -> Document:
+    async def document(
+        self, snapshot: Snapshot, language: str, macros: Macros = NO_MACROS
+    ) -> Document:
         """Raises InputError for a document that is past a limit."""
 
         def read() -> Document:
-            if language not in readings:
+            if (language, macros) not in readings:
                 text = snapshot.text if snapshot.format else ""
-                format = snapshot.format or PLAIN
-                readings[language] = self._checker.read(text, format, language, earlier)
-            return readings[language]
+                format = (snapshot.format or PLAIN).using(macros)
+                readings[language, macros] = self._checker.read(text, format, language, earlier)
+            return readings[language, macros]
 
         readings = self._documents.setdefault(snapshot, {})
         earlier = self._open.get(snapshot.uri, _Open()).document

@@ -103,7 +103,9 @@ class Session:
         profile = self.profile(snapshot)
         if snapshot.path and profile.excludes(snapshot.path):
             return []
-        document = await self.analysis.document(snapshot, profile.settings.language)
+        document = await self.analysis.document(
+            snapshot, profile.settings.language, profile.settings.latex
+        )
         sentences = document.sentences_at(within) if within else document.sentences
         findings = await self.analysis.findings(
             snapshot, document, sentences, profile, wait, so_far
@@ -112,7 +114,8 @@ class Session:
 
     async def sentence_at(self, snapshot: Snapshot, at: Span) -> Sentence | None:
         """The innermost, where a footnote stands inside another sentence."""
-        document = await self.analysis.document(snapshot, self.profile(snapshot).settings.language)
+        settings = self.profile(snapshot).settings
+        document = await self.analysis.document(snapshot, settings.language, settings.latex)
         return min(document.sentences_at(at), key=lambda s: s.span.end - s.span.start, default=None)
 
     async def explain(self, snapshot: Snapshot, sentence: Sentence) -> Explanation:

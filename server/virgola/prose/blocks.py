@@ -26,7 +26,7 @@ _REMEMBERED = 4_000
 
 T = TypeVar("T")
 Refit = Callable[[str, Sequence[Edit]], Sequence[Edit] | None]
-"""Given the source and a fix, adds the edits that keep a layout valid. None if it cannot."""
+"""Given the source and a fix, makes it keep a layout or quotes valid. None if it cannot."""
 
 
 class Kind(Enum):
@@ -47,12 +47,27 @@ class Role(Enum):
     """A comment or a docstring in code, or a commit message."""
 
 
+class Anchor(Enum):
+    HEADING = auto()
+    """Links can point at it by its words."""
+    LINK = auto()
+    """A remark that is the target of such a link."""
+
+
 @dataclass(frozen=True)
 class Block:
     prose: Mapped
     kind: Kind
     refit: Refit | None = None
     role: Role = Role.TEXT
+    anchor: Anchor | None = None
+
+
+Reader = Callable[[Mapped], list[Block]]
+
+
+def link(target: Mapped) -> Block:
+    return Block(target, Kind.REMARK, anchor=Anchor.LINK)
 
 
 def by_block_text(function: Callable[..., T]) -> Callable[..., T]:
@@ -63,7 +78,9 @@ def by_block_text(function: Callable[..., T]) -> Callable[..., T]:
 
 def as_fragments(blocks: Iterable[Block], role: Role | None = None) -> list[Block]:
     return [
-        b if b.kind is Kind.REMARK else replace(b, kind=Kind.FRAGMENT, role=role or b.role)
+        b
+        if b.kind is Kind.REMARK
+        else replace(b, kind=Kind.FRAGMENT, role=role or b.role, anchor=None if role else b.anchor)
         for b in blocks
     ]
 
@@ -129,11 +146,12 @@ class Builder:
     def remark(self, start: int, end: int) -> None:
         self.blocks.append(Block(self.source[start:end], Kind.REMARK))
 
-    def end(self, kind: Kind = Kind.PARAGRAPH, refit: Refit | None = None) -> None:
+    def end(
+        self, kind: Kind = Kind.PARAGRAPH, refit: Refit | None = None, anchor: Anchor | None = None
+    ) -> None:
         if prose := Mapped.join(self._parts).stripped():
-            block = Block(
-                prose, kind if self.role is Role.TEXT else Kind.FRAGMENT, refit, self.role
-            )
+            kind = kind if self.role is Role.TEXT else Kind.FRAGMENT
+            block = Block(prose, kind, refit, self.role, anchor)
             self.blocks += as_cell([block], self.columns) if self.role is Role.CELL else [block]
         self._parts = []
 

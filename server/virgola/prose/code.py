@@ -1,18 +1,19 @@
 """The comments and docstrings of source code, on Pygments."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import regex
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, String
+from pygments.token import Comment, Other, String
 
 from virgola.errors import InputError
-from virgola.prose import markdown
+from virgola.prose import html, markdown, metadata
 from virgola.prose.blocks import Block, Kind, Role, as_fragments, dedented
 from virgola.prose.limits import MAX_CODE_LINE
 from virgola.text.characters import STAND_IN
-from virgola.text.edits import Span
+from virgola.text.edits import Edit, Span
 from virgola.text.mapped import Mapped
 
 _NOT_COMMENTS = (Comment.Preproc, Comment.PreprocFile, Comment.Hashbang)
@@ -20,7 +21,9 @@ _ENCLOSED = regex.compile(
     r"""(?s)(?:/\*[*!]*+<?|[rRuU]?(?:"{3}|'{3})|--\[=*\[|\{-\|?|<\#|\#=|\(\*++|=begin)(.*?)"""
     r"""(?:(?<!\*)\*++[/)]|"{3}|'{3}|\]=*\]|-\}|\#>|=\#|=end\s*)?\Z"""
 )
-_LINE_MARKER = regex.compile(r"(?m)^[ \t]*+(?://[/!]*+<?|\#++[!':]?|--++(?: ?[|^])?|;++|%++)")
+_LINE_MARKER = regex.compile(
+    r"(?m)^[ \t]*+(?://[/!]*+<?|\#++[!':]?|--++(?: ?[|^])?|;++|%++|![!>]?)"
+)
 _STARS = regex.compile(r"(?m)^[ \t]*+\*++(?!\S)")
 
 _TYPE = r"(?:\{(?:[^{}\n]|\{[^{}\n]*+\})*+\}[ ]*+)?"
@@ -58,6 +61,33 @@ _NOT_PROSE = regex.compile(
     )""",
     regex.VERBOSE,
 )
+_FOR_TOOLS = regex.compile(
+    r"""(?mx)^[ \t]*+(?:
+      (?i:(?:unordered\ |expected\ |example\ |sample\ )?outputs?|prints|stdout|stderr):.*+
+        (?:\n.*\S.*+)*+
+    | (?:iex|julia|ghci|irb\S*)>.*+(?:\n.*\S.*+)*+ | @examples\b.*+(?:\n(?![ \t]*+@).*+)*+
+    | [@\\](?P<listing>code|verbatim|dot)\b(?s:.*?)(?:[@\\]end(?P=listing)|\Z)
+    | ///\ script$(?s:.*+)
+    | (?:(?:\[[\w,-]++\])?~|@\ |=>|\+\w++[:=]|%%|\$Expect|\^\?|\{\ dg-|expected-[a-z]++\b
+        | (?:want|ERROR\w*+|GC\w*_ERROR)\ ["`] | [EWN]:[ ]
+        | (?:RUN|REQUIRES|XFAIL|UNSUPPORTED|EXPECT\w*+):
+        | CHECK[\w-]*+: | [A-Z][A-Z\d_-]*+(?<=-(?:NEXT|NOT|DAG|SAME|LABEL)):
+        | (?:SBATCH|PBS)\ -
+        | [a-z][\w-]*+(?<!https?):[a-z] | (?:export|line|sys)\ \S++$ | noinspection[ ]
+        | ReSharper\ [dr]
+        | (?i:c?spell-?(?:checker)?|codespell|ltex|typos|renovate|yaml-language-server|error-pattern
+            |compile-flags|checkstyle|doctest):
+      ).*+
+    )
+    | (?<=::\n)(?:\n++[ \t].*+)++"""
+)
+"""What a test compares with a program's output, listings, and the directives of other tools."""
+_PRINTED = regex.compile(r"(?m)^[ \t]*+(?:#[>|]|//\|).*+")
+_GO_OUTPUT = regex.compile(r"(?ims)^[ \t]*+(?:unordered )?output:.*+")
+_GO_LISTING = regex.compile(r"(?m)(?<=^[ \t]*//)\t")
+_CGO = regex.compile(r'\s*+import\s++"C"')
+_GENERATED = regex.compile(r"(?m)^\W*+(?:Code generated .* DO NOT EDIT|@generated\b)")
+_BLADE = regex.compile(r"(?m)@php\b(?!\()(?s:.*?)(?:@endphp|\Z)|^[ \t]*+@[a-z].*+")
 _INLINE_TAG = regex.compile(
     r"\{@\w[^{}\n]*+\}|<(?:see|paramref|typeparamref) [^<>\n]*+>|<c>[^<\n]*+</c>|[@\\][pca] \w++"
 )
@@ -68,10 +98,24 @@ _SECTION_BODY = regex.compile(
 )
 
 
+_lexer = cache(get_lexer_by_name)
+
+
+def _template(source: Mapped) -> list[Block]:
+    """The page around PHP's code."""
+    edits, done = [], 0
+    for start, kind, value in _lexer("php").get_tokens_unprocessed(source.text):
+        if kind is Other:
+            edits += [Edit(done, start, STAND_IN)] * (start > done)
+            done = start + len(value)
+    page = source[:done].edited(edits).sub(_BLADE, "\n")
+    return html.read_body(page) if regex.search(r"</[a-zA-Z]", page.text) else []
+
+
 def _comments(text: str, lexer: str) -> Iterator[Span]:
     """Each comment. Line comments that follow one another on lines of their own count as one."""
     current, by_line, alone = None, False, False
-    tokens: Iterator[tuple[int, Any, str]] = get_lexer_by_name(lexer).get_tokens_unprocessed(text)
+    tokens: Iterator[tuple[int, Any, str]] = _lexer(lexer).get_tokens_unprocessed(text)
     for start, kind, value in tokens:
         if not (kind in Comment or kind in String.Doc) or kind in _NOT_COMMENTS or not value:
             continue
@@ -105,16 +149,31 @@ def _inside(comment: Mapped) -> Mapped:
     return Mapped.join([inside[:first_line].sub(regex.compile(r"\A\s++"), ""), dedented(rest)])
 
 
+def _read_comment(inside: Mapped) -> list[Block]:
+    switches = regex.finditer(r"(?m)^[ \t]*+virgola:.*+", inside.text)
+    remarks = [Block(inside[slice(*switch.span())], Kind.REMARK) for switch in switches]
+    inside = inside.sub(_INLINE_TAG, STAND_IN).sub(_SECTION_BODY, "").sub(_LABEL, "\n\n")
+    inside = inside.sub(_FOR_TOOLS, "\n").sub(_NOT_PROSE, "\n")
+    return remarks + as_fragments(markdown.read_body(inside), Role.COMMENT)
+
+
 def read(lexer: str, source: Mapped) -> list[Block]:
     if max(map(len, source.text.split("\n"))) > MAX_CODE_LINE:
         raise InputError(
             f"it has a line longer than the limit for code, {MAX_CODE_LINE:,} characters"
         )
-    blocks = []
+    if _GENERATED.search(source.text, endpos=2_000):
+        return []
+    blocks = _template(source) if lexer == "php" else []
+    if lexer in ("javascript", "jsx", "tsx") and regex.search(r"</[\w.]*+>|/>", source.text):
+        from virgola.prose import jsx  # Its grammar is loaded only where there are elements.
+
+        blocks, source = jsx.split(source)
     for start, end in _comments(source.text + "\n", lexer):
-        inside = _inside(source[start:end])
-        for switch in regex.finditer(r"(?m)^[ \t]*+virgola:.*+", inside.text):
-            blocks.append(Block(inside[slice(*switch.span())], Kind.REMARK))
-        inside = inside.sub(_INLINE_TAG, STAND_IN).sub(_SECTION_BODY, "").sub(_LABEL, "\n\n")
-        blocks += as_fragments(markdown.read_body(inside.sub(_NOT_PROSE, "\n")), Role.COMMENT)
+        comment = source[start:end]
+        blocks += metadata.cell_options(comment, markdown.read_body)
+        if lexer != "go":
+            blocks += _read_comment(_inside(comment.sub(_PRINTED, "")))
+        elif not _CGO.match(source.text, end):
+            blocks += _read_comment(_inside(comment.sub(_GO_LISTING, " " * 5)).sub(_GO_OUTPUT, ""))
     return blocks

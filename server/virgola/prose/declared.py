@@ -10,7 +10,7 @@ from virgola.prose.formats import Format
 _NAMES = {
     "en": "english american british usenglish ukenglish australian canadian newzealand",
     "it": "italian italiano",
-    "zh": "chinese chinese-simplified chinese-hans",
+    "zh": "chinese chinese-simplified chinese-hans chinese-traditional chinese-hant",
     "ja": "japanese",
 }
 _CODES = {name: code for code, names in _NAMES.items() for name in (code, *names.split())}
@@ -21,6 +21,10 @@ _FRONT_MATTER = regex.compile(
     regex.VERBOSE,
 )
 _TYPST = regex.compile(r'(?m)^#set text\([^()]{0,300}?\blang: *"([a-z]+)"')
+_KEYWORD = {
+    "asciidoc": regex.compile(r"(?m)^\ufeff?:lang: ++([A-Za-z]++)"),
+    "org": regex.compile(r"(?mi)^\ufeff?#\+language: ++([a-z]++)"),
+}
 _LATEX = regex.compile(
     r"""(?:\\[\\%]|%.*+)(*SKIP)(*FAIL)
     | \\usepackage\s*+\[(?P<options>[^\]]{1,300}+)\]\s*+\{babel\}
@@ -66,6 +70,8 @@ def declarations(source: str, format: Format) -> list[Declaration]:
         return list(_latex(source))
     if format.module == "typst":
         return [Declaration(match.start(), (match[1],)) for match in _TYPST.finditer(source)]
+    if format.module in _KEYWORD and (match := _KEYWORD[format.module].search(source)):
+        return [Declaration(0, (_code(match[1]),))]
     if format.module == "markdown" and (match := _FRONT_MATTER.match(source)):
         code = _code(match["name"])
         # `language` may as well name a programming language.

@@ -1,95 +1,55 @@
 """LaTeX, on pylatexenc."""
 
-from collections.abc import Iterator
-from functools import cache
-from typing import Any
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
 import regex
 from pylatexenc import latexwalker, macrospec
 
 from virgola.prose import latex_macros as macros
-from virgola.prose.blocks import CITATION, Block, Builder, Kind, Role, maths_stand_in
+from virgola.prose.blocks import CITATION, Block, Builder, Kind, Role
 from virgola.prose.columns import Columns
-from virgola.prose.limits import check_nesting
+from virgola.prose.latex_definitions import Definition, definitions, definitions_in
+from virgola.prose.latex_macros import NO_MACROS, Macros, Use
+from virgola.prose.latex_repairs import OPTION, repaired
+from virgola.prose.quoting import Escapes, label, role_of
 from virgola.text.characters import STAND_IN
-from virgola.text.edits import Edit, Span
+from virgola.text.edits import Span
 from virgola.text.mapped import Mapped
 
-_IN_PARAGRAPH = r"(?:\\.|[^\\$\n]|\n(?![ \t]*+\n))"
-_SCAN = regex.compile(
-    rf"""(?P<comment>%[^\n]*+)
-    | (?P<code>\\(?:verb\*?|lstinline(?:\[[^\]\n]*+\])?)(?P<bar>[^\w\s{{])[^\n]{{0,500}}?(?P=bar)
-        | \\(?:url|path|lstinline|mintinline\{{\w++\}})\{{[^{{}}\n]*+\}})
-    | (?P<address>(?<=\\href\{{)[^{{}}\n]++)
-    | (?P<maths>\$\${_IN_PARAGRAPH}{{0,3000}}+\$\$ | \${_IN_PARAGRAPH}{{1,1000}}+\$
-        | \\\[.{{0,3000}}?\\\] | \\\(.{{0,1000}}?\\\))
-    | \\(?P<side>begin|end)\ ?\{{(?P<name>[\w@ -]++)(?P<star>\*?)\}}
-    | (?P<stray>\$[^\s{{}}]*+ | \\[\[\]()] | \\(?:begin|end)(?![a-zA-Z])(?:\{{[\w*]*+)? | \\\Z)
-    | (?P<accent>\\(?:[`'^~=."]|[urHvc](?=\{{))(?:\{{\\?[a-zA-Z]\}}|\\i\b|[a-zA-Z]))
-    | (?P<disabled>\\iffalse\b.{{0,20000}}?\\fi\b)
-    | \\. | (?P<brace>[{{}}])""",
-    regex.VERBOSE | regex.S,
-)
 _PLAIN = r"[^\\{}\[\]%<>*]"
 _MIDDLE_OF_TEXT = regex.compile(
     rf"(?:%.*+\s*+|\\(?:begin|end) ?\{{.*?\}}|\\(?:[a-zA-Z]++\s*+|[\s\S]))(*SKIP)(*FAIL)"
     rf"|{_PLAIN}\K{_PLAIN}+(?={_PLAIN})"
 )
 """The parser takes quadratic time over a run of text, so it gets only the two ends of each."""
-_OPTION = regex.compile(r"\[(?:[^\[\]{}\n]|\n(?!\n)|\{[^{}]*+\}){0,500}+\]|\*|<[\d+,-]++>")
+_KEYED = regex.compile(
+    r"(?<=[\[,]\s*)([\w-]++)\s*+=\s*+(?:\{((?:[^{}]|\{[^{}]*+\})*+)\}|([^,\[\]{}]++)(?=[,\]]))"
+)
+_WHOLE_SENTENCE = regex.compile(r"(?s)\{\s*+\p{Lu}.*[.!?]\s*+\}")
+_SETS_A_NAME = regex.compile(r"\\(?:texts[cf]|scshape|sffamily|ttfamily)\b")
+_PROBE = "Probeword"
 _SIGNS = {"~": " ", "``": "“", "''": "”", "`": "‘", "---": "—", "--": "–"}
 _SIGN = regex.compile("|".join(_SIGNS))
 _BLOCK_END = regex.compile(r"\n[ \t]*+\n|&")
 _THREE_WORDS = regex.compile(r"\pL{2} \pL+ \pL{2}")
 
 
-def _repairs(text: str) -> Iterator[Edit]:
-    """Stand-ins for code and maths, and removal of each delimiter that has no partner.
+class _Own(NamedTuple):
+    """How to read the document's own macros and environments."""
 
-    The parser would take the rest of the file for the inside of a half-typed one.
-    """
-    opened: list[tuple[str, Edit]] = []
-    never_ended: set[str] = set()
-    at = 0
-    while token := _SCAN.search(text, at):
-        at, removal = token.end(), Edit(*token.span(), "")
-        name = token["name"] and token["name"] + token["star"]
-        is_maths = token["name"] in macros.MATHS_ENVIRONMENTS
-        if token["side"] == "begin" and (is_maths or token["name"] in macros.CODE_ENVIRONMENTS):
-            closer = f"\\end{{{name}}}"
-            end = -1 if name in never_ended else text.find(closer, at)
-            if end < 0:
-                never_ended.add(name)
-            if end < 0 or text.find(token[0], at, end) >= 0:
-                closer, end = "", text.find("\n\n", at) % (len(text) + 1)
-            at = end + len(closer)
-            whole = text[token.start() : at]
-            yield Edit(token.start(), at, maths_stand_in(whole) if is_maths else "\\par{}")
-        elif token["side"] == "begin" or token["brace"] == "{":
-            opened.append((name or "", removal))
-            check_nesting(len(opened))
-        elif token["side"] or token["brace"]:
-            if (name or "") not in dict(opened):
-                yield removal
-                continue
-            while (opener := opened.pop())[0] != (name or ""):
-                yield opener[1]
-        elif token["accent"]:
-            yield removal._replace(text=token[0].rstrip("}")[-1] + macros.ACCENTS[token[0][1]])
-        elif token["maths"] or token["code"] or token["stray"]:
-            yield removal._replace(text=maths_stand_in(token[0]) if token["maths"] else STAND_IN)
-        elif token["address"] or token["disabled"]:
-            yield removal
-    yield from (removal for _, removal in opened)
+    macros: dict[str, Use]
+    environments: dict[str, Use]
 
 
 class _AdjacentArguments(macrospec.MacroStandardArgsParser):  # type: ignore[misc]
     """Takes the options and groups that touch a macro for its arguments, known macro or not."""
 
     def parse_args(self, w: Any, pos: int, parsing_state: Any = None) -> tuple[Any, int, int]:
-        groups, at = [], pos
+        groups, options, at = [], [], pos
         while at < len(w.s) and not w.s[at - 1].isspace():
-            if option := _OPTION.match(w.s, at):
+            if option := OPTION.match(w.s, at):
+                options += [option.span()] * option[0].startswith("[")
                 at = option.end()
             elif w.s[at] == "{":
                 group, _, length = w.get_latex_braced_group(at, parsing_state=parsing_state)
@@ -97,7 +57,9 @@ class _AdjacentArguments(macrospec.MacroStandardArgsParser):  # type: ignore[mis
                 at += length
             else:
                 break
-        return macrospec.ParsedMacroArgs(argspec="{" * len(groups), argnlist=groups), pos, at - pos
+        arguments = macrospec.ParsedMacroArgs(argspec="{" * len(groups), argnlist=groups)
+        arguments.options = options
+        return arguments, pos, at - pos
 
 
 @cache
@@ -111,8 +73,8 @@ def _context() -> Any:
 
 
 class _Reader:
-    def __init__(self, source: Mapped) -> None:
-        self.builder = Builder(source)
+    def __init__(self, source: Mapped, own: _Own) -> None:
+        self.builder, self._own = Builder(source), own
         self.outline = Mapped.whole(source.text).sub(_MIDDLE_OF_TEXT, "")
         self._environments = ["document"]
         self._in_preamble = bool(regex.search(r"(?m)^[^%\n]*?\\begin\{document\}", source.text))
@@ -120,8 +82,11 @@ class _Reader:
     def _span(self, node: Any) -> Span:
         return self.outline.source_span(node.pos, min(node.pos + node.len, len(self.outline)))
 
+    def _holds_paragraphs(self, name: str) -> bool:
+        return name in macros.PARAGRAPH_ENVIRONMENTS or name in self._own.environments
+
     def end_block(self) -> None:
-        whole = self._environments[-1] in macros.PARAGRAPH_ENVIRONMENTS
+        whole = self._holds_paragraphs(self._environments[-1])
         self.builder.end(Kind.PARAGRAPH if whole else Kind.FRAGMENT)
 
     def walk(self, nodes: list[Any]) -> None:
@@ -131,9 +96,10 @@ class _Reader:
                 self._comment(start, end)
             elif isinstance(node, latexwalker.LatexEnvironmentNode):
                 self._in_preamble &= node.environmentname != "document"
-                self._enclosed(node.environmentname.rstrip("*"), node.nodelist)
+                self._environment(node.environmentname.rstrip("*"), node)
             elif self._in_preamble:
-                if getattr(node, "macroname", "") == "title":
+                if getattr(node, "macroname", "") in ("title", "subtitle"):
+                    self._options(node, is_title=True)
                     self._aside(node.nodeargd.argnlist, Role.TITLE)
             elif isinstance(node, latexwalker.LatexCharsNode):
                 self._characters(start, end)
@@ -162,6 +128,41 @@ class _Reader:
             start = boundary.end()
         self.builder.add(source[start:end].sub(_SIGN, _SIGNS.__getitem__))
 
+    def _options(self, node: Any, is_title: bool) -> None:
+        builder, read = self.builder, lambda text: _read(text, self._own)
+        for span in getattr(node.nodeargd, "options", ()):
+            option = builder.source[slice(*self.outline.source_span(*span))]
+            keyed = list(_KEYED.finditer(option.text))
+            for pair in keyed:
+                if pair[1] != "label" and role_of(pair[1]):
+                    text = option[slice(*pair.span(2 if pair[2] is not None else 3))]
+                    builder.blocks += label(text, Escapes(",=", None) if pair[3] else None, read)
+            if not keyed and (is_title or _THREE_WORDS.search(option.text)):
+                builder.blocks += label(option[1:-1], read=read)
+
+    def _environment(self, name: str, node: Any) -> None:
+        self._options(node, name in macros.TITLED or self._holds_paragraphs(name))
+        for group in node.nodeargd.argnlist if node.nodeargd else ():
+            written = self._span(group).of(self.builder.source.text)
+            if name in macros.TITLED_ENVIRONMENTS or (
+                name not in macros.ROLES and _THREE_WORDS.search(written) and "=" not in written
+            ):
+                self._aside([group], Role.TITLE)
+        self._enclosed(name, node.nodelist)
+
+    def _own_macro(self, use: Use, groups: list[Any], start: int, end: int) -> None:
+        text = self.builder.source.text
+        if use is Use.WORD:
+            self.builder.read_as(start, end)
+        elif use is Use.ASIDE or (
+            use is Use.PROSE
+            and groups
+            and _WHOLE_SENTENCE.fullmatch(self._span(groups[-1]).of(text))
+        ):
+            self._aside(groups)
+        elif use is Use.PROSE:
+            self.walk(groups[-1:])
+
     def _enclosed(self, name: str, nodes: list[Any]) -> None:
         self.end_block()
         outer, self.builder.role = self.builder.role, macros.ROLES.get(name, self.builder.role)
@@ -184,8 +185,13 @@ class _Reader:
         builder, name = self.builder, node.macroname
         groups = node.nodeargd.argnlist if node.nodeargd else []
         spaced = end - len(node.macro_post_space)
-        in_table = name == "\\" and self._environments[-1] not in macros.PARAGRAPH_ENVIRONMENTS
-        if name in macros.STYLES:
+        in_table = name == "\\" and not self._holds_paragraphs(self._environments[-1])
+        use = self._own.macros.get(name)
+        if use not in (Use.WORD, Use.SKIP):
+            self._options(node, name in macros.TITLED)
+        if use:
+            self._own_macro(use, groups, start, spaced)
+        elif name in macros.STYLES:
             self.walk(groups[-1:])
         elif name in macros.HEADINGS:
             self._enclosed("heading", groups[-1:])
@@ -214,10 +220,60 @@ class _Reader:
         builder.text(spaced, end)
 
 
-def read(source: Mapped) -> list[Block]:
-    source = source.edited(sorted(_repairs(source.text)))
-    reader = _Reader(source)
+def _read(source: Mapped, own: _Own) -> list[Block]:
+    reader = _Reader(repaired(source, own.environments), own)
     walker = latexwalker.LatexWalker(reader.outline.text, _context(), tolerant_parsing=True)
     reader.walk(walker.get_latex_nodes()[0])
     reader.end_block()
     return reader.builder.blocks
+
+
+def _macro_use(definition: Definition, own: _Own) -> Use | None:
+    """Read the body with a word for its last argument, and see what becomes of that word."""
+    body = regex.sub(r"#\d", STAND_IN, definition.body.replace(f"#{definition.arguments}", _PROBE))
+    blocks = _read(Mapped.whole(f"<{body}>"), own)
+    texts = [block.prose.text for block in blocks if block.kind is not Kind.REMARK]
+    shown = "".join(regex.findall(rf"[\w{STAND_IN}]", "".join(texts)))
+    if not definition.arguments:
+        return None if shown else Use.PROSE  # A switch, such as a colour.
+    if _PROBE not in shown:
+        if not shown:
+            return Use.SKIP
+        # Inside a macro that is not known, it may still be prose.
+        inner = (
+            {*regex.findall(r"\\([a-zA-Z]++)", body)} - macros.KNOWN - macros.CODE - {*own.macros}
+        )
+        is_code = regex.search(r"\$|\\(?:math|ensuremath|texttt|verb|lst|mint|url|\w*ref\b)", body)
+        return None if inner and _PROBE in body and not is_code else Use.WORD
+    if _SETS_A_NAME.search(body):
+        return None
+    return Use.PROSE if shown == _PROBE and len(texts) == 1 else Use.ASIDE
+
+
+def _environment_use(definition: Definition) -> Use | None:
+    if definition.maker != "environment":
+        return Use.PROSE if "theorem" in definition.maker else Use.SKIP
+    inner = regex.findall(r"\\(?:begin\{)?([a-zA-Z]++)", definition.body.replace("\\[", "\\math"))
+    return next(filter(None, map(macros.ENVIRONMENTS.get, inner)), None)
+
+
+@lru_cache(maxsize=4)
+def _own(setting: Macros, defined: str) -> _Own:
+    """The project's setting overrules what the definitions show."""
+    said = {
+        name: use
+        for use, names in zip((Use.PROSE, Use.WORD, Use.SKIP), setting, strict=True)
+        for name in names
+    }
+    own = _Own(dict(said), dict(said))
+    for definition in dict.fromkeys(definitions(defined)):
+        name, is_macro = definition.name, definition.maker == "macro"
+        if name in said or (is_macro and name in macros.KNOWN):
+            continue
+        if use := _macro_use(definition, own) if is_macro else _environment_use(definition):
+            (own.macros if is_macro else own.environments)[name] = use
+    return own
+
+
+def read(source: Mapped, setting: Macros = NO_MACROS, preamble: str = "") -> list[Block]:
+    return _read(source, _own(setting, preamble + definitions_in(source.text)))

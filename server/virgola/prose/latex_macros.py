@@ -1,5 +1,7 @@
 """What LaTeX's macros and environments mean for prose. One that is not here reads as a word."""
 
+from collections.abc import Iterable
+from enum import Enum, auto
 from typing import NamedTuple
 
 from virgola.prose.blocks import Role
@@ -12,6 +14,27 @@ class Macros(NamedTuple):
     word: tuple[str, ...] = ()
     skip: tuple[str, ...] = ()
 
+    def with_names(self, use: str, names: Iterable[str]) -> "Macros":
+        """A name may come with its backslash or its star, and leaves any list that it was in."""
+        new = tuple(name.lstrip("\\").rstrip("*") for name in names)
+        kept = (tuple(name for name in old if name not in new) for old in self)
+        return Macros(
+            *(old + new * (key == use) for key, old in zip(self._fields, kept, strict=True))
+        )
+
+
+NO_MACROS = Macros()
+
+
+class Use(Enum):
+    """How a macro or an environment is read."""
+
+    PROSE = auto()
+    ASIDE = auto()
+    """Prose that is no part of the sentence around it."""
+    WORD = auto()
+    SKIP = auto()
+
 
 def _names(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -19,14 +42,19 @@ def _names(text: str) -> frozenset[str]:
 
 STYLES = _names("""
     emph textbf textit textsl textsc textrm textsf textup textmd textnormal text underline uline
-    mbox hl textcolor colorbox href hyperref alert textquote enquote
+    mbox hl textcolor colorbox href hyperref alert textquote enquote textcquote structure only
+    uncover visible onslide ul fbox
 """)
 """The last argument is part of the sentence."""
 
 HEADINGS = _names("""
     part chapter section subsection subsubsection paragraph subparagraph title subtitle frametitle
+    framesubtitle addchap addsec
 """)
-ASIDES = _names("footnote footnotetext thanks marginpar caption subcaption captionof multicolumn")
+ASIDES = _names("""
+    footnote footnotetext thanks marginpar caption subcaption captionof multicolumn sidenote endnote
+    marginnote todo
+""")
 """The last argument is a text of its own, in the middle of another."""
 
 BREAKS = _names("""
@@ -35,6 +63,7 @@ BREAKS = _names("""
     bibliographystyle printbibliography author date institute affiliation address email keywords
     documentclass usepackage newcommand renewcommand providecommand newenvironment renewenvironment
     newtheorem DeclareMathOperator hypersetup lstset tikzset addcontentsline and lstinputlisting
+    subfile import subimport inputminted verbatiminput
 """)
 """These end a block, and their arguments are not prose."""
 
@@ -43,6 +72,7 @@ SILENT = _names("""
     bigskip hfill vfill protect relax xspace nocite footnotemark color setlength setcounter
     addtocounter pagestyle thispagestyle selectlanguage textsuperscript textsubscript nolinebreak
     pagebreak phantom phantomsection pause - / @ ! sout st xout
+    typeout message PackageError PackageWarning
 """)
 
 DECLARATIONS = _names("""
@@ -67,9 +97,17 @@ MATHS_ENVIRONMENTS = _names("""
     equation align alignat flalign gather multline eqnarray displaymath math dmath IEEEeqnarray
 """)
 CODE_ENVIRONMENTS = _names("""
-    verbatim Verbatim lstlisting minted alltt comment tikzpicture tikzcd pspicture picture
-    algorithmic thebibliography filecontents
+    verbatim Verbatim BVerbatim LVerbatim spverbatim lstlisting minted alltt comment tikzpicture
+    tikzcd pspicture picture circuitikz forest asy algorithmic thebibliography filecontents
+    tcblisting semiverbatim luacode pycode pyconsole sageblock Sinput Soutput Highlighting CCSXML
 """)
+ENVIRONMENTS = dict.fromkeys(MATHS_ENVIRONMENTS, Use.WORD) | dict.fromkeys(
+    CODE_ENVIRONMENTS, Use.SKIP
+)
+TITLED_ENVIRONMENTS = _names("frame block alertblock exampleblock")
+"""The groups after the opening are titles."""
+TITLED = HEADINGS | _names("item caption subcaption subfloat subfigure example conjecture exercise")
+"""The option of these, and of theorems, is a title or a label."""
 PARAGRAPH_ENVIRONMENTS = _names("""
     document abstract quote quotation proof theorem lemma corollary proposition definition remark
 """)
@@ -80,6 +118,9 @@ ROLES = {
     **dict.fromkeys(_names("itemize enumerate description compactitem compactenum"), Role.ITEM),
     **dict.fromkeys(_names("tabular tabularx tabulary longtable tblr multicolumn"), Role.CELL),
 }
+
+KNOWN = STYLES | HEADINGS | ASIDES - {"todo"} | BREAKS | DECLARATIONS
+"""A document may define these anew, but they are still read as they always are."""
 
 NAMED_CITATIONS = _names("citet textcite citeauthor citealt citeyear citetitle")
 CODE = _names("texttt code cmd command file filename ensuremath")

@@ -1,6 +1,8 @@
-"""Markdown on pulldown-cmark, with the extensions of GitHub, Pandoc, MkDocs, MDX and Quarto."""
+"""Markdown, on pulldown-cmark."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import pyromark
@@ -8,19 +10,23 @@ import regex
 from pyromark import Options
 
 from virgola.prose import html
+from virgola.prose import markdown_extensions as extensions
 from virgola.prose.blocks import (
-    CITATION,
+    Anchor,
     Block,
     Builder,
     Kind,
+    Reader,
     Role,
     as_fragments,
     character_offsets,
-    dedented,
+    link,
     maths_stand_in,
 )
 from virgola.prose.columns import Columns
 from virgola.prose.limits import check_nesting
+from virgola.prose.metadata import front_matter
+from virgola.prose.quoting import as_it_stands, is_slug, string_label
 from virgola.text.characters import STAND_IN
 from virgola.text.edits import Edit
 from virgola.text.mapped import Mapped
@@ -46,56 +52,12 @@ _ROLES = {
 }
 _FENCE_REPAIRS = 8
 
-_FRONT_MATTER = regex.compile(
-    r"\A\n*+(---|\+\+\+) *\n(?=[\w\"'#\[]).*?^(?:\1|\.\.\.) *$", regex.S | regex.M
-)
-_INDENTED_ADMONITION = regex.compile(
-    r"(?m)^( *+)(?:!!!|\?\?\?\+?|===) +\S.*+\n(?P<body>(?:\1(?: {4}|\t).*+\n?| *+\n)*+)"
-)
-_FENCED_ADMONITION = regex.compile(
-    r"(?ms)^(`{3,}+)\{(?:note|tip|hint|warning|important|caution|danger|admonition|seealso)\}"
-    r"[^\n]*+\n(?::[\w-]+:[^\n]*+\n)*+(?P<body>.{0,5000}?)^\1$"
-)
-_BRACES = r"(?P<braces>\{(?:[^{}`]++|`[^`\n]*+`|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\})"
-
-# What the parser does not know, and what it gets in its place.
-_EXTENSIONS: list[tuple[regex.Pattern[str], Any]] = [
-    (regex.compile(pattern, regex.M), new)
-    for pattern, new in (
-        (
-            r"^(?:import [^\n]*?(?:['\"];?|\{)"
-            r"|export (?:const|default|function|let|\{)[^\n]*+)$(?:\n.++)*+",
-            "",
-        ),
-        (r"^ *+(?::{3,}+.*+|\*\[[^\]\n]++\]:.*+|\[\[?(?:_TOC_|TOC|toc)\]\]?|\([\w-]++\)=)$", ""),
-        (r"^[ >]{0,20}> ?\K\[![A-Za-z-]++\][+-]?.*+", "\n>"),
-        (r"^ *+\$\$ *+\n(?:[^$`]|\$(?!\$)){1,2000}?^ *+\$\$", maths_stand_in),
-        (r"\\\([^\n`]{1,300}?\\\)|^\\\[$[^`]{1,2000}?^\\\]", maths_stand_in),
-        (r"^\\begin\{([a-zA-Z*]++)\}[^`]{1,2000}?\\end\{\1\}", maths_stand_in),
-        (r"^ *+(?:\{\{[^{}\n`]*+\}\}|\{%[^{}\n`]*+\}) *+$", ""),
-        (r"\{\{[^{}\n`]*+\}\}|\{%[^{}\n`]*+\}|!\[\[[^\[\]\n`]++\]\]", STAND_IN),
-        (rf"(?<=\w=){_BRACES}", '""'),
-        (r"\{/\*", "<!--"),
-        (r"\*/\}", "-->"),
-        (
-            r"(?<=[^\s{])\{[#.:][^{}\n`]*+\}|(?<=[)`])\{\w++=[^{}\n`]*+\}|^\{[#.:][^{}\n`]*+\}$",
-            "",
-        ),
-        (r"^#.{1,200}?\K ?\[\[[\w-]++\]\]$|(?:\{[\w:-]++\}|(?::[\w-]{1,30}+){1,3}:)(?=`)", ""),
-        (r"\[(?=[^\[\]`]{0,200}?(?<![\w.])-?@\w)[^\[\]`]{1,300}+\](?![(\[:])", CITATION),
-        (r"\[\^[\w-]++\](?!:)", ""),
-        (r" \^(?<=\S \^)[\w-]++$", ""),
-        (r":(?<!\S:)[a-z][a-z0-9_+-]*+:(?!\S)", ""),
-        (r"(?<![=\w])==(?=\w)|(?<=[\w.])==(?![=\w])", ""),
-    )
-]
-_INLINE_NOTE = regex.compile(r"\^\[(?P<body>(?:[^\[\]`]|`[^`\n]*+`|\[[^\[\]]*+\]){1,1000}+)\]")
 _FENCE = regex.compile(r"`{3,}+|~{3,}+")
 _TAG = regex.compile(r"<(/?)([A-Za-z]*)")
-_BRACKETED = regex.compile(
-    r"(?<![\w!\]])(\[)[^\[\]]{1,300}+(\](?:\[[^\[\]\n^]{1,100}+\](?!\()|(?=\{[#.])))"
+_LINK_END = regex.compile(
+    rf"""(?x)\]\(\s*+(?:<\#(?P<link>[^<>]++)>|\#(?P<link>[^\s()]++)|(?:[^\s()]|\([^\s()]*+\))*+)
+    (?:\s++{extensions.LINK_TITLE})?\s*+\)\Z | \A\[\[\#(?P<link>[^\]|]++)"""
 )
-"""A reference link, whose definition may be in another file, or a span with attributes."""
 
 
 class _Event(NamedTuple):
@@ -132,34 +94,48 @@ def _half_typed_fence(text: str, events: list[_Event]) -> Edit | None:
 
 
 class _Reader:
-    def __init__(self, source: Mapped, in_html: bool) -> None:
-        self._builder, self._in_html = Builder(source), in_html
+    def __init__(self, source: Mapped, in_html: bool, inner: Reader) -> None:
+        self._builder, self._in_html, self._inner = Builder(source), in_html, inner
+        self.code: list[int] = []
+        """The start and the end in the source of each piece of code."""
+        self._images: list[int] = []
         self._containers: list[str] = []
         self._skip_to = 0
         self._html: list[Mapped] = []
 
-    def read(self, events: list[_Event]) -> list[Block]:
+    @property
+    def blocks(self) -> list[Block]:
+        return self._builder.blocks
+
+    def read(self, events: list[_Event]) -> "_Reader":
         for event in events:
             if event.kind in ("Start", "End") and event.tag not in _INLINE:
                 self._boundary(event)
             elif event.start >= self._skip_to:
                 self._inline(event)
-        return self._builder.blocks
+        return self
 
     def _boundary(self, event: _Event) -> None:
         builder = self._builder
-        builder.end(Kind.FRAGMENT if "FootnoteDefinition" in self._containers else Kind.PARAGRAPH)
+        builder.end(
+            Kind.FRAGMENT if "FootnoteDefinition" in self._containers else Kind.PARAGRAPH,
+            anchor=Anchor.HEADING if event[:2] == ("End", "Heading") else None,
+        )
         if event.kind == "Start":
             self._containers.append(event.tag)
             check_nesting(len(self._containers))
             if event.tag == "CodeBlock":
                 self._skip_to = event.end
+                self.code += builder.source.source_span(event.start, event.end)
+                if event.detail != "Indented":
+                    fenced = builder.source[event.start : event.end]
+                    builder.blocks += extensions.captions(fenced, self._inner)
             elif event.tag == "Table":
                 builder.columns = Columns()
             elif event.tag == "TableRow":
                 builder.columns.next_row()
         elif self._containers.pop() == "HtmlBlock":
-            builder.blocks += _embedded_html(Mapped.join(self._html), self._in_html)
+            builder.blocks += _embedded_html(Mapped.join(self._html), self._in_html, self._inner)
             self._html = []
         elif event.tag == "TableCell":
             builder.columns.next_cell()
@@ -173,10 +149,11 @@ class _Reader:
         elif kind == "Text":
             builder.read_as(start, end, detail)
         elif kind == "SoftBreak":
-            builder.read_as(start, end, " ")
+            builder.read_as(start, end, "\n")
         elif kind == "HardBreak":
             builder.line_break(start, end)
         elif kind in ("Code", "InlineMath", "DisplayMath"):
+            self.code += builder.source.source_span(start, end)
             builder.read_as(
                 start, end, maths_stand_in(written) if kind == "DisplayMath" else STAND_IN
             )
@@ -184,25 +161,48 @@ class _Reader:
             self._html.append(builder.source[start:end])
         elif kind == "InlineHtml":
             self._inline_html(written, start, end)
-        elif kind == "Start" and (
-            tag in ("Image", "Strikethrough") or (tag == "Link" and _is_bare(detail))
+        elif kind == "Start" and tag == "Strikethrough":
+            builder.remark(start, end)
+            self._skip_to = end
+        elif kind == "Start" and tag in ("Link", "Image"):
+            self._link(event, written)
+        elif kind == "End" and self._images[-1:] == [start]:
+            self._images.pop()
+            builder.end_aside()
+
+    def _link(self, event: _Event, written: str) -> None:
+        builder, (_, tag, detail, start, end) = self._builder, event
+        if (detail["title"] or detail["dest_url"][:1] == "#") and (
+            found := _LINK_END.search(written)
         ):
-            builder.read_as(start, end, "" if tag == "Strikethrough" else STAND_IN)
-            if tag == "Strikethrough":
-                builder.remark(start, end)
+            source = builder.source[start:end]
+            if found["link"]:
+                builder.blocks.append(link(source[slice(*found.span("link"))]))
+            if found["string"]:
+                builder.blocks += string_label(source[slice(*found.span("string"))], as_it_stands)
+        if tag == "Image" or _is_bare(detail):
+            builder.read_as(start, end)
+        if _is_bare(detail) or (tag == "Image" and is_slug(written[2:].partition("]")[0])):
             self._skip_to = end + (written.startswith("[[") and not written.endswith("]]"))
+        elif tag == "Image":
+            self._images.append(start)
+            check_nesting(len(self._images))
+            builder.begin_aside(Role.TITLE)
 
     def _inline_html(self, written: str, start: int, end: int) -> None:
         builder = self._builder
         closing, tag = _TAG.findall(written.lower())[0]
         if written.startswith("<!--"):
             builder.remark(start, end)
-        elif tag == "br":
+            return
+        builder.blocks += html.attributes(builder.source[start:end])
+        if tag == "br":
             builder.line_break(start, end)
-        elif not closing and (tag in html.WORD_LIKE or tag in html.SILENT):
+        elif not closing and tag in html.NOT_READ:
             inside = builder.source.text[end : end + 1000].partition("\n\n")[0].lower()
             if (length := inside.find(f"</{tag}>")) >= 0:
                 self._skip_to = end + length + len(f"</{tag}>")
+                self.code += builder.source.source_span(start, self._skip_to)
                 builder.read_as(start, self._skip_to, STAND_IN if tag in html.WORD_LIKE else "")
         elif tag == "img" or (written.endswith("/>") and tag != "a"):
             builder.read_as(start, end)
@@ -216,45 +216,37 @@ def _is_bare(link: dict[str, Any]) -> bool:
     }
 
 
-def _embedded_html(source: Mapped, in_html: bool) -> Iterator[Block]:
+def _embedded_html(source: Mapped, in_html: bool, inner: Reader) -> Iterator[Block]:
     """Writers put Markdown between tags, and MDX expects it."""
-    for block in html.read(source):
-        if block.kind is Kind.REMARK or in_html:
+    for block in html.read_body(source):
+        if block.kind is Kind.REMARK or block.refit or in_html:
             yield block
         else:
-            yield from as_fragments(
-                _parse(block.prose.sub(regex.compile(r"(?m)^[ \t]+"), ""), in_html=True), block.role
-            )
+            flush = block.prose.sub(regex.compile(r"(?m)^[ \t]+"), "")
+            role = None if block.role is Role.TEXT else block.role
+            yield from as_fragments(_parse(flush, inner, in_html=True).blocks, role)
 
 
-def _parse(source: Mapped, in_html: bool = False) -> list[Block]:
+def _parse(source: Mapped, inner: Reader, in_html: bool = False) -> _Reader:
     events = _events(source.text)
     for _ in range(_FENCE_REPAIRS):
         if not (repair := _half_typed_fence(source.text, events)):
             break
         source = source.edited([repair])
         events = _events(source.text)
-    return _Reader(source, in_html).read(events)
+    return _Reader(source, in_html, inner).read(events)
 
 
 def read_body(source: Mapped, depth: int = 0) -> list[Block]:
     """Markdown with no front matter, as in a comment or a commit message."""
     check_nesting(depth)
-    blocks = []
-    for pattern in (_INDENTED_ADMONITION, _FENCED_ADMONITION, _INLINE_NOTE):
-        asides = list(pattern.finditer(source.text))
-        for aside in asides:
-            body = read_body(dedented(source[slice(*aside.span("body"))]), depth + 1)
-            blocks += as_fragments(body) if pattern is _INLINE_NOTE else body
-        source = source.edited(
-            Edit(*a.span(), "" if pattern is _INLINE_NOTE else "\n") for a in asides
-        )
-    links = _BRACKETED.finditer(source.text)
-    source = source.edited(Edit(*link.span(side), "") for link in links for side in (1, 2))
-    for pattern, new in _EXTENSIONS:
-        source = source.sub(pattern, new)
-    return blocks + _parse(html.without_open_comments(source))
+    inner = partial(read_body, depth=depth + 1)
+    asides, source = extensions.split(source, inner)
+    reader = _parse(source, inner)
+    shown = (b for b in asides if b.prose and not bisect_right(reader.code, b.prose.starts[0]) % 2)
+    return [*shown, *reader.blocks]
 
 
 def read(source: Mapped) -> list[Block]:
-    return read_body(source.sub(_FRONT_MATTER, ""))
+    blocks, source = front_matter(source, read_body)
+    return blocks + read_body(source)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import regex
 
-from virgola.prose.blocks import Block, Role
+from virgola.prose.blocks import Anchor, Block, Role
 from virgola.text.mapped import Mapped
 
 _WORD = regex.compile(r"(?<![\w\\-])-*+\K\w++(?:-\w++)*+")
@@ -26,7 +26,8 @@ def _code_points(text: str) -> np.ndarray:
 
 def _outside(blocks: Sequence[Block], source: str) -> str:
     """The source, with spaces for all that the blocks read as it is written."""
-    prose, points = Mapped.join(block.prose for block in blocks), _code_points(source).copy()
+    prose = Mapped.join(block.prose for block in blocks if block.anchor is not Anchor.LINK)
+    points = _code_points(source).copy()
     starts = np.frombuffer(prose.starts, np.intc).clip(max=len(source) - 1)
     points[starts[points[starts] == _code_points(prose.text)]] = ord(" ")
     kept = np.append(True, (points[1:] != ord(" ")) | (points[:-1] != ord(" ")))

@@ -1,11 +1,12 @@
 """Turn an edit of a sentence into edits of the source that leave its markup as it is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
 
 import regex
 
+from virgola.prose.blocks import Block
 from virgola.text.characters import CJK
 from virgola.text.edits import Edit
 from virgola.text.mapped import Mapped
@@ -97,3 +98,9 @@ def place(prose: Mapped, edit: Edit, source: str) -> tuple[Edit, ...] | None:
             return None
         placed.append(found)
     return tuple(placed)
+
+
+def place_in(block: Block, edit: Edit, source: str) -> Sequence[Edit] | None:
+    """The same for an edit of a block's prose, with what the block's layout or quotes need."""
+    placed = place(block.prose, edit, source)
+    return block.refit(source, placed) if placed and block.refit else placed

@@ -3,6 +3,7 @@
 import regex
 
 from virgola.prose.blocks import Block, Builder, Kind, Role
+from virgola.prose.metadata import front_matter
 from virgola.text.mapped import Mapped
 
 _PARAGRAPH = regex.compile(r"(?m)(?:^[ \t]*+\S.*+\n?)++")
@@ -14,6 +15,7 @@ _SWITCH = regex.compile(r"[\W_]*virgola: ?[a-z-]+[\W_]*")
 
 
 def read(source: Mapped) -> list[Block]:
+    blocks, source = front_matter(source) if source.text.startswith("---") else ([], source)
     builder = Builder(source)
     for paragraph in _PARAGRAPH.finditer(source.text):
         lines = list(_LINE.finditer(source.text, *paragraph.span()))
@@ -38,4 +40,4 @@ def read(source: Mapped) -> list[Block]:
             builder.text(line.start("text"), line.end())
             previous = text
         builder.end()
-    return builder.blocks
+    return blocks + builder.blocks

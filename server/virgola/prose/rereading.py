@@ -2,16 +2,18 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import replace
 
 import regex
 
 from virgola.prose.blocks import Block, Kind
 from virgola.prose.formats import Format, read_blocks
+from virgola.prose.latex_definitions import definitions_in
 from virgola.prose.limits import check_size
 from virgola.text.edits import Edit, Span, apply_edits
 
 _READERS = ("plain", "markdown", "latex", "typst")
-"""In these a blank line ends a block, and no block has a `refit`, which holds offsets."""
+"""In these a blank line ends a block, and no block's `refit` holds offsets."""
 _TYPED = regex.compile(r"[\pL\d ,.;?'’，。、？]*")
 _BLANK_BEFORE = regex.compile(r"(?r)\A|\n[ \t\r]*\n")
 _BLANK_AFTER = regex.compile(r"\Z|(?<=\n)[ \t\r]*\n")
@@ -20,7 +22,7 @@ _RISKY_BEFORE = regex.compile(r"(?r)(?:(?:\A|\n)\PL*|\[[^\]]*)\Z")
 
 
 def _shifted(blocks: Sequence[Block], by: int) -> list[Block]:
-    return [Block(block.prose.shifted(by), block.kind, block.refit, block.role) for block in blocks]
+    return [Block(b.prose.shifted(by), b.kind, b.refit, b.role, b.anchor) for b in blocks]
 
 
 def _markup(blocks: Sequence[Block], text: str) -> tuple[list[Kind], list[str]]:
@@ -55,12 +57,14 @@ def blocks_after(
     if 2 * len(old) > len(source) or _RISKY_BEFORE.match(old, 0, own.start):
         return None
     new = apply_edits(old, [own])
+    if format.module == "latex":
+        format = replace(format, preamble=format.preamble + definitions_in(source))
     before, after = read_blocks(old, format), read_blocks(new, format)
     if (
         not before
         or _shifted(before, paragraph.start) != blocks[first:last]
         or _markup(before, old) != _markup(after, new)
-        or any(block.kind is Kind.REMARK for block in after)
+        or any(block.kind is Kind.REMARK and not block.anchor for block in after)
         or any(block.prose.ends[-1] > paragraph.start for block in blocks[:first])
     ):
         return None

@@ -1,17 +1,16 @@
 """reStructuredText, on tree-sitter."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 
 import regex
 import tree_sitter_rst
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node
 
-from virgola.errors import InputError
 from virgola.prose.blocks import (
     CITATION,
+    Anchor,
     Block,
     Builder,
     Kind,
@@ -20,57 +19,60 @@ from virgola.prose.blocks import (
     as_fragments,
     character_offsets,
     dedented,
+    link,
 )
 from virgola.prose.columns import Columns
-from virgola.prose.limits import MAX_PARSE_SECONDS, check_nesting
+from virgola.prose.limits import check_nesting
+from virgola.prose.metadata import front_matter
+from virgola.prose.quoting import label, role_of, within
 from virgola.prose.rst_tables import TABLE, cells, keep_columns
+from virgola.prose.trees import parse
 from virgola.text.edits import Edit, Span
 from virgola.text.mapped import Mapped
 
 _ADMONITIONS = {
-    *("admonition", "attention", "caution", "danger", "error", "hint", "important", "note"),
-    *("seealso", "tip", "todo", "warning", "epigraph", "highlights", "pull-quote"),
+    *("attention", "caution", "danger", "error", "hint", "important", "note", "seealso", "tip"),
+    *("todo", "warning", "epigraph", "highlights", "pull-quote", "replace"),
 }
-_NOT_PROSE = {
-    *("code", "code-block", "sourcecode", "literalinclude", "parsed-literal", "highlight", "math"),
-    *(
-        "raw",
-        "image",
-        "include",
-        "toctree",
-        "index",
-        "csv-table",
-        "autosummary",
-        "meta",
-        "graphviz",
-    ),
-    *("doctest", "testcode", "testoutput", "testsetup", "testcleanup", "productionlist", "plot"),
-    *(
-        "ipython",
-        "mermaid",
-        "uml",
-        "digraph",
-        "jupyter-execute",
-        "console",
-        "prompt",
-        "bibliography",
-    ),
+"""Their text starts on the line that opens them."""
+_VERSIONS = {"versionadded", "versionchanged", "versionremoved", "deprecated"}
+_TITLED = {
+    *("admonition", "topic", "sidebar", "rubric", "table", "list-table", "csv-table", "contents"),
+    *("centered", "tab", "tab-item", "group-tab", "dropdown", "card", "grid-item-card", "collapse"),
 }
-_SKIPPED = {
-    "literal_block",
-    "doctest_block",
-    "target",
-    "substitution_definition",
-    "field_name",
-    "citation",
-}
+_NOT_PROSE = regex.compile(
+    r"""(?x).*(?:code|literal|include|output|doctest|uml|graph|math|console|shell|terminal).*
+    | highlight | raw | image | toctree | index | csv-table | autosummary | meta | testsetup
+    | testcleanup | productionlist | plot | ipython | mermaid | jupyter-execute | prompt | tikz
+    | bibliography | date | jinja"""
+)
+_SKIPPED = {"literal_block", "doctest_block", "field_name", "citation"}
+_DATA_FIELD = regex.compile(
+    r"(?i):(?:slug|tags|keywords|categor(?:y|ies)|authors?|date|modified|status|template|layout|url"
+    r"|save_as|alias|lang|version|(?:r|var)?type|meta)\b[^:\n]*+:"
+)
 _ROLES = {"title": Role.TITLE, "term": Role.TITLE, "list_item": Role.ITEM}
 _FRAGMENT_HOLDERS = {"field", "footnote", "line_block"}
 _TEXT_HOLDERS = {"paragraph", "title", "term", "line", "attribution"}
 
-_DIRECTIVE = regex.compile(r"\.\. +([\w:.-]+?):: *+(.*+\n?)((?:[ \t]++:[\w -]++:.*+\n?)*+)")
+_DIRECTIVE = regex.compile(
+    r"\.\. +(?:\|[^|\n]++\| +)?([\w:.-]+?):: *+(.*+\n?)"
+    r"((?:([ \t]++):[\w =-]++:(?!\S).*+\n?(?:\4[ \t]++\S.*+\n?)*+)*+)"
+)
+_OPTION = regex.compile(r"(?m)^([ \t]++):([\w-]++)[^:\n]*+: *+(.*+(?:\n\1[ \t]++\S.*+)*+)")
+_ENTRY = regex.compile(r"(?m)^[ \t]++([^\s:<][^<\n]*+)<[^<>\n]++>$")
+_INDENTS = regex.compile(r"(?m)^[ \t]++")
 _ESCAPE = regex.compile(r"\\\s|\\(?=.)")
-_TITLED_LINK = regex.compile(r"`([^`<]+?)\s+<[^<>]*+>`_*")
+_TITLED_LINK = regex.compile(
+    r"(?::(?:std:)?(?:ref|doc|term|numref|download|any|pep|rfc):)?`([^`<]++)(?<=\s)<[^<>]*+>`_*"
+    r"|:(?:emphasis|strong|dfn):`([^`]++)`"
+)
+_TARGET = regex.compile(
+    r"""(?x)(?:\.\.\ _[^:]++:\s++)?(?:`[^`<]*+<(?:\#(?P<link>[^<>]++)|(?P<link>[^<>]+)_)>`_++
+    | `(?P<link>[^`<]++)`_ | (?P<link>[\w.-]+)_
+    | :(?:ref|term):`(?:[^`<]*+<(?P<link>[^<>]++)>|(?P<link>[^`<]++))`)\s*+"""
+)
+_NAMED = regex.compile(r"`([^`<]++)`_(?!_)|\b([^\W_]++)_\b")
 _HEADERS = regex.compile(r"\A(?:[A-Z][\w-]*+:.*+\n(?:[ \t]++\S.*+\n)*+){3,}")
 _INDENTATION = regex.compile(r"(?m)^((?:[ \t]|[-*+] |[\d#]{1,3}\. |:\w{1,20}: |\.\. \w++:: )*+)\S")
 
@@ -78,19 +80,6 @@ _INDENTATION = regex.compile(r"(?m)^((?:[ \t]|[-*+] |[\d#]{1,3}\. |:\w{1,20}: |\
 @cache
 def _language() -> Language:
     return Language(tree_sitter_rst.language())
-
-
-def _parse(content: bytes) -> Node:
-    """The scanner reads to the end of the paragraph for each sign that might open inline markup."""
-    deadline = time.thread_time() + MAX_PARSE_SECONDS
-
-    def chunk(offset: int, point: object) -> bytes:
-        return content[offset : offset + 4096] if time.thread_time() < deadline else b""
-
-    tree = Parser(_language()).parse(chunk)
-    if time.thread_time() >= deadline:
-        raise InputError(f"parsing it takes longer than the limit of {MAX_PARSE_SECONDS} seconds")
-    return tree.root_node
 
 
 def _check_indentation(text: str) -> None:
@@ -115,6 +104,8 @@ class _Reader:
     def __init__(self, source: Mapped, depth: int) -> None:
         self.builder, self._depth = Builder(source), depth
         self._offsets = character_offsets(source.text)
+        self._names = {"".join(name).lower() for name in _NAMED.findall(source.text)}
+        """A link's text is also its name, which must stay if the document uses it again."""
 
     def _span(self, node: Node) -> Span:
         return Span(self._offsets[node.start_byte], self._offsets[node.end_byte])
@@ -124,8 +115,14 @@ class _Reader:
         self.builder.role = _ROLES.get(node.type, outer)
         if node.type in _TEXT_HOLDERS:
             self._text_holder(node, kind if node.type == "paragraph" else Kind.FRAGMENT)
-        elif node.type == "directive":
+        elif node.type in ("directive", "substitution_definition"):
             self._directive(self._span(node))
+        elif node.type == "target":
+            self._link(self._span(node))
+        elif node.type == "field" and _DATA_FIELD.match(
+            self.builder.source.text, self._span(node).start
+        ):
+            pass
         elif node.type == "comment":
             self.builder.remark(*self._span(node))
         elif node.type not in _SKIPPED:
@@ -136,12 +133,32 @@ class _Reader:
     def _directive(self, span: Span) -> None:
         """The grammar leaves a directive's body unparsed."""
         source = self.builder.source[span.start : span.end]
-        head = _DIRECTIVE.match(source.text)
-        if not head or head[1] in _NOT_PROSE:
+        if not (head := _DIRECTIVE.match(source.text)):
             return
-        opening = source[slice(*head.span(2))] if head[1] in _ADMONITIONS else source[:0]
-        blocks = read(Mapped.join([opening, dedented(source[head.end() :])]), self._depth + 1)
-        self.builder.blocks += as_fragments(blocks)
+        name, inner = head[1].lower(), partial(_read, depth=self._depth + 1)
+        argument, blocks = source[slice(*head.span(2))], self.builder.blocks
+        for option in _OPTION.finditer(source.text, *head.span(3)):
+            if option[2] != "label" and (role := role_of(option[2])):
+                text = source[slice(*option.span(3))].sub(_INDENTS, "")
+                blocks += label(text, read=inner, role=role)
+        if name in _TITLED:
+            blocks += label(argument, read=inner)
+        elif name == "toctree":
+            for entry in _ENTRY.finditer(source.text, head.end()):
+                blocks += label(source[slice(*entry.span(1))])
+        if name in _VERSIONS:
+            argument = argument.sub(regex.compile(r"\A\S*+ *+"), "")
+        elif name not in _ADMONITIONS:
+            argument = source[:0]
+        if not _NOT_PROSE.fullmatch(name):
+            body = as_fragments(inner(Mapped.join([argument, dedented(source[head.end() :])])))
+            for block in body:
+                is_term = name == "glossary" and block.role is Role.TITLE
+                blocks.append(replace(block, anchor=Anchor.HEADING) if is_term else block)
+
+    def _link(self, span: Span) -> None:
+        if target := _TARGET.fullmatch(self.builder.source.text, *span):
+            self.builder.blocks.append(link(self.builder.source[slice(*target.span("link"))]))
 
     def _text_holder(self, node: Node, kind: Kind) -> None:
         done, end = self._span(node)
@@ -162,18 +179,20 @@ class _Reader:
                 source.source_span(*self._span(n)) for n in beside if n and n.type == "adornment"
             ]
             refit = partial(_keep_adornments, rulers, source.source_span(*self._span(node)))
-        self.builder.end(kind, refit)
+        self.builder.end(kind, refit, Anchor.HEADING if refit else None)
 
     def _text(self, start: int, end: int) -> None:
         self.builder.add(self.builder.source[start:end].sub(_ESCAPE, ""))
 
     def _inline(self, kind: str, span: Span) -> None:
-        link = _TITLED_LINK.fullmatch(span.of(self.builder.source.text))
+        self._link(span)
+        titled = _TITLED_LINK.fullmatch(self.builder.source.text, *span)
         if kind in ("emphasis", "strong"):
             stars = 1 + (kind == "strong")
             self._text(span.start + stars, span.end - stars)
-        elif kind == "reference" and link:
-            self._text(span.start + link.start(1), span.start + link.end(1))
+        elif titled and (text := (titled[1] or titled[2]).rstrip()).lower() not in self._names:
+            start = titled.start(titled.lastindex or 0)
+            self._text(start, start + len(text))
         elif kind in ("footnote_reference", "citation_reference"):
             self.builder.read_as(*span, CITATION)
         elif kind == "::":
@@ -183,16 +202,19 @@ class _Reader:
             self.builder.read_as(*span)
 
 
-def read(source: Mapped, depth: int = 0) -> list[Block]:
+def _read(source: Mapped, depth: int) -> list[Block]:
     check_nesting(depth)
     _check_indentation(source.text)
     blocks: list[Block] = []
     for table in TABLE.finditer(source.text):
         for cell in cells(source[slice(*table.span())], columns := Columns()):
-            blocks += (
-                replace(b, refit=keep_columns) for b in as_cell(read(cell, depth + 1), columns)
-            )
+            blocks += within(as_cell(_read(cell, depth + 1), columns), keep_columns)
     source = source.sub(TABLE, "\n").sub(_HEADERS, "")
     reader = _Reader(source, depth)
-    reader.walk(_parse(source.text.encode()), Kind.PARAGRAPH)
+    reader.walk(parse(_language(), source.text), Kind.PARAGRAPH)
     return blocks + reader.builder.blocks
+
+
+def read(source: Mapped) -> list[Block]:
+    blocks, source = front_matter(source)
+    return blocks + _read(source, 0)

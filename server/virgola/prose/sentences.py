@@ -45,6 +45,8 @@ class Sentence(NamedTuple):
     """Whether it has to end with a mark."""
     cut: tuple[bool, bool]
     """Whether its start and its end are cuts in a longer sentence."""
+    traditional: bool = False
+    """Whether it is typed in Traditional Chinese. Its text is in Simplified all the same."""
 
     @property
     def language(self) -> str:
@@ -54,6 +56,11 @@ class Sentence(NamedTuple):
     def text(self) -> str:
         """What the checks read: the prose with straight quotes."""
         return self.passage.text
+
+    @property
+    def typed(self) -> str:
+        """The same, in the writer's own script."""
+        return plain(self.within.of(self.block.prose.text)) if self.traditional else self.text
 
     @property
     def prose(self) -> Mapped:

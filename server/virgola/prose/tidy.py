@@ -6,10 +6,15 @@ from collections.abc import Iterator
 import regex
 
 from virgola.prose.blocks import by_block_text
-from virgola.text.characters import CJK, STAND_IN, UNKNOWN
+from virgola.prose.machine import OUTPUT_LINE
+from virgola.text.characters import CJK, OTHER_SCRIPT, STAND_IN, UNKNOWN
 from virgola.text.edits import Edit
 from virgola.text.mapped import Mapped
 
+_SAVED_FORM = regex.compile(r"[\ufeff\r\p{Cs}](?:(?<=\r)\n)?")
+_COLOUR = regex.compile(r"\x1b(?:\[[\d;:?]*+[A-Za-z]|\(B|\][^\a\x1b\n]*+(?:\a|\x1b\\))")
+_OTHER_WORDS = regex.compile(rf"(?:(?:{OTHER_SCRIPT}\p{{M}}*+)++(?: (?={OTHER_SCRIPT}))?)++")
+_OWN_WORD = regex.compile(rf"\p{{Latin}}++|[{CJK}]")
 _INVISIBLE = regex.compile(r"[\p{Cf}\ufe0f]+")
 _DECOMPOSED = regex.compile(r"\P{M}\p{M}+")
 _SPACE = regex.compile(r"[\s\p{Cc}]{2,}|[^\S ]|\p{Cc}")
@@ -23,6 +28,19 @@ _CODE_LIKE = regex.compile(
     regex.VERBOSE,
 )
 _MAY_BE_CODE = regex.compile(r"[^A-Za-z,.'’ ]|\.\w|\w{41}")
+
+
+def as_saved_plainly(source: Mapped) -> Mapped:
+    """No reader has to know of byte order marks, line endings, colours or broken surrogates."""
+    source = source.sub(_COLOUR, "") if "\x1b" in source.text else source
+    return source.sub(_SAVED_FORM, lambda s: {"\r": "\n", "\ufeff": ""}.get(s[0], UNKNOWN))
+
+
+def _without_quoted_scripts(prose: Mapped) -> Mapped:
+    """A few Korean or Greek words in a sentence stand for one word. More give its language."""
+    others = sum(len(words.split()) for words in _OTHER_WORDS.findall(prose.text))
+    are_few = others and others < len(_OWN_WORD.findall(prose.text))
+    return prose.sub(_OTHER_WORDS, STAND_IN) if are_few else prose
 
 
 def _code_like_words(text: str) -> Iterator[Edit]:
@@ -43,8 +61,8 @@ def _tidied(prose: Mapped) -> Mapped:
     if not prose.text.isascii():
         prose = prose.sub(_INVISIBLE, "")
         prose = prose.sub(_DECOMPOSED, lambda text: unicodedata.normalize("NFC", text[:8]))
-    prose = prose.sub(_SPACE, " ").stripped().sub(_ENCLOSED, STAND_IN)
-    prose = prose if prose.text.isascii() else prose.sub(_WRAP, "")
+    prose = prose.sub(OUTPUT_LINE, STAND_IN).sub(_SPACE, " ").stripped().sub(_ENCLOSED, STAND_IN)
+    prose = prose if prose.text.isascii() else _without_quoted_scripts(prose.sub(_WRAP, ""))
     return prose.edited(_code_like_words(prose.text))
 
 

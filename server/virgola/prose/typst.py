@@ -2,18 +2,21 @@
 
 from typing import Any, ClassVar
 
+import regex
 from pygments.lexer import bygroups, include, inherit
 from pygments.lexers.typst import TypstLexer
 from pygments.token import Comment, Keyword, Name, Punctuation, Text, Token
 
 from virgola.prose.blocks import Block, Builder, Kind, Role, maths_stand_in
 from virgola.prose.limits import check_nesting
+from virgola.prose.quoting import as_it_stands, string_label
 from virgola.text.mapped import Mapped
 
 _Markup = Token.Markup
 _ASIDES = {"#footnote", "#heading", "#figure", "#table", "#grid", "#block", "#align", "#quote"}
 _SILENT = {"#h", "#v", "#label", "#pagebreak", "#linebreak", "#super", "#sub"}
 _ROLES = {_Markup.Heading: Role.TITLE, _Markup.Item: Role.ITEM}
+_LABEL_KEY = regex.compile(r"(?r)\b(?:alt|caption|title|subtitle|description|abstract): *")
 _IN_PARAGRAPH = r"(?:\\.|[^$\\\n]|\\?\n(?![ \t]*\n))"
 
 
@@ -114,6 +117,9 @@ class _Reader:
                 self.end_block()
         elif kind in (_Markup.Break, _Markup.Listing, _Markup.Heading, _Markup.Item):
             self.end_block(_ROLES.get(kind, Role.TEXT))
+        elif kind is Token.String and text[0] == '"':
+            if _LABEL_KEY.match(builder.source.text, 0, start):
+                builder.blocks += string_label(builder.source[start:end], as_it_stands)
         elif kind is _Markup.Space:
             builder.read_as(start, end, " ")
         elif kind is Name.Function and text[0] == "#":

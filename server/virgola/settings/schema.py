@@ -9,6 +9,7 @@ from typing import Any
 import pathspec
 import regex
 
+from virgola.prose.latex_macros import NO_MACROS, Macros
 from virgola.text.findings import RULES
 
 FORMAT = 1
@@ -43,7 +44,7 @@ class Settings:
         auto="Each paragraph in the language that it is written in.",
         en="English alone.",
         it="Italian alone.",
-        zh="Simplified Chinese alone.",
+        zh="Chinese alone.",
         ja="Japanese alone.",
     )
     dialect: str = _choice(
@@ -94,6 +95,19 @@ class Settings:
         zh="Chinese.",
         ja="Japanese.",
     )
+    latex: Macros = field(
+        default=NO_MACROS,
+        metadata={
+            "description": "The project's own LaTeX macros and environments, by name: those that "
+            "hold prose, those that stand for a word, and those that are skipped.",
+            "type": "object",
+            "properties": {
+                use: {"type": "array", "items": {"type": "string"}} for use in Macros._fields
+            },
+            "additionalProperties": False,
+            "default": {},
+        },
+    )
 
 
 _PROPERTIES = {setting.name: dict(setting.metadata) for setting in fields(Settings)}
@@ -141,6 +155,20 @@ def _objection(key: str, value: object) -> str | None:
     return None
 
 
+def _macros(base: Macros, table: object) -> tuple[Macros, list[str]]:
+    if not isinstance(table, Mapping):
+        return base, [f"latex must be a table of the lists {', '.join(Macros._fields)}"]
+    problems = []
+    for key, names in table.items():
+        if key not in Macros._fields:
+            problems.append(f"latex has no list {key!r}: {_instead(key, Macros._fields)}")
+        elif isinstance(names, list) and all(isinstance(name, str) for name in names):
+            base = base.with_names(key, names)
+        else:
+            problems.append(f"latex.{key} must be a list of names, not {names!r}")
+    return base, problems
+
+
 def overlaid(base: Settings, table: object, origin: str) -> tuple[Settings, list[str]]:
     """`base` with what is valid in `table`, and a message for each thing that is not.
 
@@ -158,6 +186,9 @@ def overlaid(base: Settings, table: object, origin: str) -> tuple[Settings, list
                 )
         elif key not in _PROPERTIES:
             problems.append(f"there is no setting {key!r}: {_instead(key, _PROPERTIES)}")
+        elif key == "latex" and value is not None:
+            values[key], objections = _macros(base.latex, value)
+            problems += objections
         elif "items" in _PROPERTIES[key] and not isinstance(value, list | None):
             problems.append(f"{key} must be a list, not {value!r}")
         elif value is not None:

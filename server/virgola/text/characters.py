@@ -13,6 +13,8 @@ HAN = r"\p{Han}"
 KANA = "ぁ-ゖァ-ヺー"
 CJK = rf"{HAN}\p{{Hiragana}}\p{{Katakana}}ー\u3001-\u303f\uff00-\uffef"
 """For a pattern's character class: Chinese and Japanese script, with its punctuation."""
+OTHER_SCRIPT = rf"[^\P{{L}}\p{{Latin}}\p{{Common}}{CJK}]"
+"""A pattern for a letter of a script that no model knows."""
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _PLAIN = dict.fromkeys("‘’‚‛ʼ´", "'") | dict.fromkeys("“”„‟«»", '"') | {"‑": "-"}

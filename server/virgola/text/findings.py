@@ -1,5 +1,6 @@
 """What a check reports, and the rules that name it."""
 
+from bisect import bisect_left, insort
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -50,7 +51,7 @@ RULES = {
 class Fix:
     title: str
     edits: tuple[Edit, ...]
-    """More than one where markup lies between the changed words."""
+    """More than one where markup lies between the changed words, or links must follow them."""
 
 
 @dataclass(frozen=True)
@@ -75,12 +76,18 @@ class Finding:
         return Severity.HINT if self.likely else RULES[self.rule].severity
 
 
+def _collides(edit: Edit, taken: list[Edit]) -> bool:
+    at = bisect_left(taken, edit)
+    nearest = (other.span for other in taken[max(at - 1, 0) : at + 1])
+    return any(span == edit.span or span.overlaps(edit.span) for span in nearest)
+
+
 def first_fixes(findings: Iterable[Finding], hints: bool = False) -> list[Edit]:
     """The edits of each finding's best fix. Of two fixes that collide, the earlier is taken."""
     chosen = [f.fixes[0] for f in findings if f.fixes and (hints or f.severity != Severity.HINT)]
     edits: list[Edit] = []
     for fix in sorted(chosen, key=lambda fix: fix.edits[0].span):
-        first = fix.edits[0]
-        if not edits or (first.start >= edits[-1].end and first.span != edits[-1].span):
-            edits += fix.edits
+        if not any(_collides(edit, edits) for edit in fix.edits):
+            for edit in fix.edits:
+                insort(edits, edit)
     return edits

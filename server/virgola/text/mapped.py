@@ -48,7 +48,7 @@ class Mapped:
     def source_span(self, start: int, end: int) -> Span:
         if start < end:
             return Span(self.starts[start], self.ends[end - 1])
-        point = self.ends[start - 1] if start else self.starts[0]
+        point = self.ends[start - 1] if start else next(iter(self.starts), 0)
         return Span(point, point)
 
     def read_as(self, start: int, end: int, text: str) -> "Mapped":
