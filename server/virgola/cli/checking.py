@@ -2,19 +2,19 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from virgola.cli.options import Options
+from virgola.cli.review import Review
 from virgola.cli.sources import BOM, STDIN, find_files, read_text
 from virgola.cli.terminal import Progress, complain
 from virgola.engine.checker import Checker, own_models
-from virgola.engine.findings import collect
 from virgola.engine.includes import follow
 from virgola.errors import InputError, ModelError
 from virgola.prose.formats import PLAIN, Format
-from virgola.settings.profile import find_project, load_profile
 from virgola.text.findings import Finding
 
 log = logging.getLogger(__name__)
@@ -33,26 +33,29 @@ class Checked:
     """How many sentences were not checked because of their language, for each reason."""
 
 
-def _is_excluded(path: Path) -> bool:
-    return load_profile(find_project(path.parent)).excludes(path)
-
-
 class Run:
     def __init__(
-        self, arguments: Sequence[str], stdin_name: Path | None, models: Sequence[Path]
+        self,
+        arguments: Sequence[str],
+        stdin_name: Path | None,
+        models: Sequence[Path],
+        options: Options = Options(),  # noqa: B008 (it is frozen)
     ) -> None:
-        self._models = own_models(models)
-        self._paths, self._stdin_name = find_files(arguments), stdin_name or Path("<stdin>")
+        self._models, self._options = own_models(models), options
+        self._stdin_name = stdin_name or Path("<stdin>")
         self._told: set[str] = set()
+        self.paths = find_files(arguments)
         self.failures: list[tuple[str, str]] = []
         """The name of each input that could not be checked or written, and why."""
         self._reach = follow(
-            [path for path in self._paths if path != STDIN], read_text, _is_excluded
+            [path for path in self.paths if path != STDIN],
+            read_text,
+            lambda path: options.profile(path).excludes(path),
         )
 
     def add_included(self) -> None:
         """Check the files that the given ones include too, and name those that cannot be."""
-        self._paths += self._reach.added
+        self.paths += self._reach.added
         for holder, message, is_fault in self._reach.gaps:
             if is_fault:
                 self.fail(holder.as_posix(), message)
@@ -73,19 +76,24 @@ class Run:
         self.failures.append((name, reason))
         complain(f"{name}: {reason}")
 
+    def _tell(self, problems: Iterable[str]) -> None:
+        for problem in problems:
+            if problem not in self._told:
+                self._told.add(problem)
+                complain(problem)
+
     def __iter__(self) -> Iterator[Checked]:
+        return (file for file, _ in self.reviews())
+
+    def reviews(self) -> Iterator[tuple[Checked, Review | None]]:
+        """Each file with its review, which one that is excluded does not have."""
         with closing(Progress()) as progress:
             checker = Checker(progress.report, self._models)
-            for number, path in enumerate(self._paths):
+            for number, path in enumerate(self.paths):
                 name = self._stdin_name if path == STDIN else path
-
-                def show(share: float, name: Path = name, number: int = number) -> None:
-                    progress.show(
-                        f"Checking {name.name[:32]:<32}", (number + share) / len(self._paths)
-                    )
-
+                progress.begin(name.name, number, len(self.paths))
                 try:
-                    yield self._check(checker, path, name, show)
+                    yield self._check(checker, path, name, progress)
                 except InputError as error:
                     self.fail(name.as_posix(), str(error))
                 except ModelError:
@@ -95,24 +103,18 @@ class Run:
                     self.fail(name.as_posix(), f"Virgola failed on it ({error!r}). -v shows where")
 
     def _check(
-        self, checker: Checker, path: Path, name: Path, show: Callable[[float], None]
-    ) -> Checked:
-        profile = load_profile(find_project(name.parent))
+        self, checker: Checker, path: Path, name: Path, progress: Progress
+    ) -> tuple[Checked, Review | None]:
+        profile = self._options.profile(name)
+        self._tell(profile.problems)
         stored = read_text(path)
         text = stored.removeprefix(BOM)
-        findings, problems = list[Finding](), list(profile.problems)
-        format, left_out = self._reach.format(name) or PLAIN, Counter[str]()
-        if not profile.excludes(name):
-            checker.use(profile.settings)
-            format = format.using(profile.settings.latex)
-            document = checker.read(text, format, profile.settings.language)
-            left_out = document.left_out
-            findings, problems = collect(
-                document, checker.results(document.sentences, show), profile
-            )
-        for problem in problems:
-            if problem not in self._told:
-                self._told.add(problem)
-                complain(problem)
         bom = stored[: len(stored) - len(text)]
-        return Checked(path, name.as_posix(), bom, text, findings, format, left_out)
+        if profile.excludes(name):
+            return Checked(path, name.as_posix(), bom, text, []), None
+        format = (self._reach.format(name) or PLAIN).using(profile.settings.latex)
+        review = Review(checker, profile, format, text)
+        findings, problems = review.outcome(progress.advance)
+        self._tell(problems)
+        left_out = review.document.left_out
+        return Checked(path, name.as_posix(), bom, text, findings, format, left_out), review

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from virgola.cli.checking import Run
 from virgola.cli.fixing import rewrite, unified_diff
-from virgola.cli.main import COULD_NOT_CHECK
+from virgola.cli.options import Options
 from virgola.cli.reports import REPORTS, counted, left_out
 from virgola.cli.sources import STDIN
+from virgola.cli.status import COULD_NOT_CHECK
 from virgola.cli.terminal import Progress, complain
 from virgola.engine.checker import Checker, known_languages, own_models
 from virgola.engine.explaining import full_form
@@ -28,7 +29,7 @@ from virgola.text.findings import Severity, first_fixes
 
 
 def check(arguments: Namespace) -> int:
-    run = Run(arguments.paths, arguments.stdin_filename, arguments.model)
+    run = Run(arguments.paths, arguments.stdin_filename, arguments.model, Options.of(arguments))
     run.add_included()
     files = list(run)
     for line in REPORTS[arguments.format](files, run.failures):
@@ -49,7 +50,7 @@ def _write_verbatim(text: str) -> None:
 
 
 def fix(arguments: Namespace) -> int:
-    run = Run(arguments.paths, arguments.stdin_filename, arguments.model)
+    run = Run(arguments.paths, arguments.stdin_filename, arguments.model, Options.of(arguments))
     for file in run:
         edits = first_fixes(file.findings)
         old, new = file.bom + file.text, file.bom + apply_edits(file.text, edits)

@@ -21,6 +21,16 @@ class Progress:
             total=1.0, bar_format=_BAR, leave=False, delay=0.5, disable=None, miniters=0
         )
         self._told: set[str] = set()
+        self._file = ("", 0, 1)
+
+    def begin(self, name: str, done: int, files: int) -> None:
+        """Go on to the next of so many files."""
+        self._file = (name, done, files)
+        self.advance(0.0)
+
+    def advance(self, share: float) -> None:
+        name, done, files = self._file
+        self.show(f"Checking {done + 1}/{files} {name[:24]:<24}", (done + share) / files)
 
     def show(self, message: str, done: float) -> None:
         if not self._bar.disable:

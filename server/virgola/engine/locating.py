@@ -41,7 +41,7 @@ def source_edits(edit: Edit, sentence: Sentence, document: Document) -> Sequence
 def located(
     suggestion: Suggestion, sentence: Sentence, document: Document, profile: Profile
 ) -> Finding:
-    rule, span, text = suggestion.rule, suggestion.span, sentence.typed
+    text = sentence.typed
     if sentence.traditional:
         written = (document.hand.edit(edit, text) for edit in suggestion.edits)
         suggestion = replace(suggestion, edits=tuple(written))
@@ -49,6 +49,18 @@ def located(
     message, titles = worded(suggestion, text, language, profile.settings.messages)
     if sentence.traditional:
         message, *titles = map(document.hand.message, [message, *titles])
+    return placed_as(suggestion, message, titles, sentence, document)
+
+
+def placed_as(
+    suggestion: Suggestion,
+    message: str,
+    titles: Sequence[str],
+    sentence: Sentence,
+    document: Document,
+) -> Finding:
+    """With its words already chosen, and its edits, if any, in the writer's own characters."""
+    rule, span, text = suggestion.rule, suggestion.span, sentence.typed
     fixes = []
     for title, edit in zip(titles, suggestion.edits, strict=True):
         if edits := source_edits(edit, sentence, document):

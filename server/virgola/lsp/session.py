@@ -87,7 +87,7 @@ class Session:
     def profile(self, snapshot: Snapshot) -> Profile:
         folders = [snapshot.path.parent] if snapshot.path else self.workspaces
         project = find_project(folders[0], self.workspaces) if folders else None
-        return load_profile(project, self._editor_settings)
+        return load_profile(project, self._editor_settings, snapshot.path)
 
     async def findings(
         self,

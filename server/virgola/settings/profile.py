@@ -24,16 +24,30 @@ class Profile:
     project: Store | None = None
     problems: tuple[str, ...] = ()
     """What could not be used. The rest holds."""
+    path: Path | None = None
+    """The document's file, if it has one."""
+
+    @property
+    def baseline(self) -> Path | None:
+        """The file that the setting names. Outside a project, only a full path names one."""
+        if not self.settings.baseline:
+            return None
+        path = ((self.project and self.project.root) or Path()) / self.settings.baseline
+        return path if path.is_absolute() else None
 
     def excludes(self, path: Path) -> bool:
-        """Patterns are relative to the project's folder or, outside a project, to the file's."""
-        root = self.project.root if self.project else None
-        path = Path(os.path.abspath(path))  # noqa: PTH100 (a link is judged by where it stands)
-        name = path.relative_to(root) if root and path.is_relative_to(root) else Path(path.name)
-        return _spec(self.settings.exclude).match_file(name.as_posix() + "/" * path.is_dir())
+        return _matches(self.settings.exclude, path, self.project)
 
 
-@lru_cache(maxsize=16)
+def _matches(patterns: tuple[str, ...], path: Path, project: Store | None) -> bool:
+    """Patterns are relative to the project's folder or, outside a project, to the file's."""
+    root = project.root if project else None
+    path = Path(os.path.abspath(path))  # noqa: PTH100 (a link is judged by where it stands)
+    name = path.relative_to(root) if root and path.is_relative_to(root) else Path(path.name)
+    return _spec(patterns).match_file(name.as_posix() + "/" * path.is_dir())
+
+
+@lru_cache(maxsize=64)
 def _spec(patterns: tuple[str, ...]) -> GitIgnoreSpec:
     return GitIgnoreSpec.from_lines(patterns)
 
@@ -49,8 +63,11 @@ def find_project(folder: Path, workspaces: Sequence[Path] = ()) -> Store | None:
     return next((Store.of_project(root) for root in upwards if root in workspaces), None)
 
 
-def load_profile(project: Store | None, editor: object = None) -> Profile:
-    """The project overrules the editor, and the editor the user's file, so that CI agrees."""
+def load_profile(project: Store | None, editor: object = None, path: Path | None = None) -> Profile:
+    """The project overrules the editor, and the editor the user's file, so that CI agrees.
+
+    `path` is the document's file, by which overrides and the baseline apply.
+    """
     problems: list[str] = []
 
     def attempt(read: Callable[[], T], otherwise: T) -> T:
@@ -67,8 +84,11 @@ def load_profile(project: Store | None, editor: object = None) -> Profile:
     for table, origin in layers:
         settings, objections = overlaid(settings, table, origin)
         problems += objections
+    for override in settings.overrides:
+        if path and _matches(override.paths, path, project):
+            settings, _ = overlaid(settings, override.table, "overrides")
     words, ignores = frozenset(map(word_key, settings.words)), frozenset[Ignore]()
     for store in stores:
         words |= attempt(store.words, frozenset[str]())
         ignores |= attempt(store.ignores, frozenset[Ignore]())
-    return Profile(settings, words, ignores, project, tuple(problems))
+    return Profile(settings, words, ignores, project, tuple(problems), path)

@@ -10,11 +10,13 @@ import pathspec
 import regex
 
 from virgola.prose.latex_macros import NO_MACROS, Macros
-from virgola.text.findings import RULES
+from virgola.text.findings import RULES, Severity
 
 FORMAT = 1
 AUTO = "auto"
 _MOST_REPEATS = 10_000
+_TERM = {"type": "string", "pattern": r"\S", "maxLength": 100}
+_PATHS = {"type": "array", "items": {"type": "string"}}
 
 
 def _choice(default: str, description: str, **choices: str) -> Any:
@@ -27,6 +29,18 @@ def _choice(default: str, description: str, **choices: str) -> Any:
 def _list(description: str, **items: Any) -> Any:
     schema = {"type": "array", "items": {"type": "string", **items}, "default": []}
     return field(default=(), metadata={"description": description, **schema})
+
+
+def _table(description: str, **schema: Any) -> Any:
+    """Kept as pairs of a key and its value, so that settings can be hashed."""
+    schema = {"type": "object", **schema, "default": {}}
+    return field(default=(), metadata={"description": description, **schema})
+
+
+@dataclass(frozen=True)
+class Override:
+    paths: tuple[str, ...]
+    table: Mapping[str, object] = field(hash=False)
 
 
 @dataclass(frozen=True)
@@ -108,9 +122,38 @@ class Settings:
             "default": {},
         },
     )
+    baseline: str = field(
+        default="",
+        metadata={
+            "description": "A file of old findings to leave out, from the project's folder.",
+            "type": "string",
+            "default": "",
+        },
+    )
+    severity: tuple[tuple[str, str], ...] = _table(
+        "Makes a rule a warning or a hint.",
+        propertyNames={"enum": list(RULES)},
+        additionalProperties={"type": "string", "enum": list(map(str, Severity))},
+    )
+    terms: tuple[tuple[str, str], ...] = _table(
+        "House terms: what not to write, and what to write in its place.",
+        propertyNames=_TERM,
+        additionalProperties=_TERM,
+    )
+    overrides: tuple[Override, ...] = _list(
+        "Other settings for some files. Each table has `paths`, written as in .gitignore.",
+        type="object",
+        required=["paths"],
+        properties={"paths": _PATHS},
+    )
 
 
 _PROPERTIES = {setting.name: dict(setting.metadata) for setting in fields(Settings)}
+_FOR_ALL_PATHS = ("baseline", "device", "overrides", "threads")
+
+
+def choices(key: str) -> list[str]:
+    return list(_PROPERTIES[key]["enum"])
 
 
 def json_schema() -> dict[str, Any]:
@@ -133,71 +176,106 @@ def _instead(wrong: object, allowed: Iterable[str]) -> str:
     return f"did you mean {close[0]!r}?" if close else f"use one of {', '.join(allowed)}"
 
 
-def _objection(key: str, value: object) -> str | None:
-    """What is wrong with a setting's value, or with one item of its list."""
-    schema: dict[str, Any] = _PROPERTIES[key].get("items", _PROPERTIES[key])
-    if "enum" in schema and value not in schema["enum"]:
-        return _instead(value, schema["enum"])
+def _objection(name: str, schema: Mapping[str, Any], value: object) -> str | None:
+    """What is wrong with a single value of the setting `name`."""
+    if "enum" in schema:
+        return None if value in schema["enum"] else _instead(value, schema["enum"])
     if schema["type"] == "integer":
         return None if type(value) is int and value >= 0 else "it must be a whole number, 0 or more"
     if not isinstance(value, str):
         return "it must be a string"
+    if schema is _TERM and not 0 < len(value.strip()) <= schema["maxLength"]:
+        return f"a term must have 1 to {schema['maxLength']} characters"
     try:
-        if key == "ignore":
+        if name == "ignore":
             # Compiling writes each counted repeat out, so nested ones would fill the memory.
             if math.prod(int(n) or 1 for n in regex.findall(r"\{(\d+)", value)) > _MOST_REPEATS:
                 return "its counted repeats are too large"
             regex.compile(value)
-        elif key == "exclude":
+        elif name in ("exclude", "overrides.paths"):
             pathspec.GitIgnoreSpec.from_lines([value])
     except (regex.error, ValueError, RecursionError) as error:
         return str(error)
     return None
 
 
-def _macros(base: Macros, table: object) -> tuple[Macros, list[str]]:
-    if not isinstance(table, Mapping):
-        return base, [f"latex must be a table of the lists {', '.join(Macros._fields)}"]
-    problems = []
-    for key, names in table.items():
-        if key not in Macros._fields:
-            problems.append(f"latex has no list {key!r}: {_instead(key, Macros._fields)}")
-        elif isinstance(names, list) and all(isinstance(name, str) for name in names):
-            base = base.with_names(key, names)
-        else:
-            problems.append(f"latex.{key} must be a list of names, not {names!r}")
-    return base, problems
+class _Overlay:
+    """Lays values over older ones. What is not valid is left out, and noted."""
+
+    def __init__(self) -> None:
+        self.problems: list[str] = []
+
+    def _accepts(self, name: str, verb: str, schema: Mapping[str, Any], value: object) -> bool:
+        if objection := _objection(name, schema, value):
+            self.problems.append(f"{name} cannot {verb} {value!r}: {objection}")
+        return not objection
+
+    def _value(self, name: str, schema: Mapping[str, Any], old: Any, new: object) -> Any:
+        if new is None:
+            return old
+        if schema["type"] == "array":
+            return (*(old or ()), *self._items(name, schema["items"], new))
+        if isinstance(old, Macros):
+            for use, names in self._entries(name, schema, {}, new).items():
+                old = old.with_names(use, names)
+            return old
+        if schema["type"] == "object":
+            return tuple(self._entries(name, schema, dict(old or ()), new).items())
+        return new if self._accepts(name, "be", schema, new) else old
+
+    def _items(self, name: str, schema: Mapping[str, Any], items: object) -> list[Any]:
+        if not isinstance(items, list):
+            self.problems.append(f"{name} must be a list, not {items!r}")
+            return []
+        if name == "overrides":
+            return list(filter(None, map(self._override, items)))
+        return [item for item in items if self._accepts(name, "hold", schema, item)]
+
+    def _entries(
+        self, name: str, schema: Mapping[str, Any], entries: dict[str, Any], table: object
+    ) -> dict[str, Any]:
+        if not isinstance(table, Mapping):
+            self.problems.append(f"{name} must be a table, not {table!r}")
+            return entries
+        named = schema.get("properties", {})
+        keys = schema.get("propertyNames", {"enum": list(named)})
+        for key, value in table.items():
+            if self._accepts(name, "hold", keys, key):
+                inner = named.get(key) or schema["additionalProperties"]
+                entries[key] = self._value(f"{name}.{key}", inner, entries.get(key), value)
+        return {key: value for key, value in entries.items() if value is not None}
+
+    def _override(self, table: object) -> Override | None:
+        if not isinstance(table, Mapping) or "paths" not in table:
+            self.problems.append(f"each of the overrides must be a table with paths, not {table!r}")
+            return None
+        shared = [key for key in table if key in _FOR_ALL_PATHS]
+        self.problems += [f"{key} is the same for all paths, and has no override" for key in shared]
+        rest = {key: value for key, value in table.items() if key not in ("paths", *shared)}
+        self.settings(Settings(), rest)
+        return Override(self._value("overrides.paths", _PATHS, (), table["paths"]), rest)
+
+    def settings(self, base: Settings, table: Mapping[str, object]) -> Settings:
+        values = {}
+        for key, value in table.items():
+            if key in _PROPERTIES:
+                values[key] = self._value(key, _PROPERTIES[key], getattr(base, key), value)
+            elif key != "format":
+                self.problems.append(f"there is no setting {key!r}: {_instead(key, _PROPERTIES)}")
+            elif value != FORMAT:
+                self.problems.append(
+                    f"format {value!r} is not {FORMAT}; this release may misread the file"
+                )
+        return replace(base, **values)
 
 
 def overlaid(base: Settings, table: object, origin: str) -> tuple[Settings, list[str]]:
     """`base` with what is valid in `table`, and a message for each thing that is not.
 
-    Lists add to those of `base`, and other values replace them.
+    Lists and tables add to those of `base`, and other values replace them.
     """
     if not isinstance(table, Mapping):
         return base, [] if table is None else [f"{origin}: the settings must be a table of keys"]
-    values: dict[str, Any] = {}
-    problems = []
-    for key, value in table.items():
-        if key == "format":
-            if value != FORMAT:
-                problems.append(
-                    f"format {value!r} is not {FORMAT}; this release may misread the file"
-                )
-        elif key not in _PROPERTIES:
-            problems.append(f"there is no setting {key!r}: {_instead(key, _PROPERTIES)}")
-        elif key == "latex" and value is not None:
-            values[key], objections = _macros(base.latex, value)
-            problems += objections
-        elif "items" in _PROPERTIES[key] and not isinstance(value, list | None):
-            problems.append(f"{key} must be a list, not {value!r}")
-        elif value is not None:
-            listed = "items" in _PROPERTIES[key]
-            for item in value if listed else [value]:
-                if objection := _objection(key, item):
-                    problems.append(
-                        f"{key} cannot {'hold' if listed else 'be'} {item!r}: {objection}"
-                    )
-                else:
-                    values[key] = (*values.get(key, getattr(base, key)), item) if listed else item
-    return replace(base, **values), [f"{origin}: {problem}" for problem in problems]
+    overlay = _Overlay()
+    settings = overlay.settings(base, table)
+    return settings, [f"{origin}: {problem}" for problem in overlay.problems]

@@ -40,10 +40,12 @@ RULES = {
     "capitalization": Rule("The letter case is wrong"),
     "spacing": Rule("A space is missing or not needed"),
     "punctuation": Rule("The punctuation does not fit the sentence"),
+    "terminology": Rule("The project writes this term differently"),
     "optional-comma": Rule("The commas could be clearer", Severity.HINT),
     "optional-hyphen": Rule("This is usually hyphenated differently", Severity.HINT),
     "final-stop": Rule("The sentence has no closing mark", Severity.HINT),
     "rewording": Rule("Other words may read better", Severity.HINT),
+    "consistency": Rule("This differs from the rest of the document", Severity.HINT),
 }
 
 
@@ -70,10 +72,12 @@ class Finding:
     """The same with the words around them. An ignore is remembered by this."""
     likely: bool = False
     """The judge is not sure of it: it is a hint in reports, and is never applied unasked."""
+    level: Severity | None = None
+    """What the setting `severity` makes of its rule."""
 
     @property
     def severity(self) -> Severity:
-        return Severity.HINT if self.likely else RULES[self.rule].severity
+        return Severity.HINT if self.likely else self.level or RULES[self.rule].severity
 
 
 def _collides(edit: Edit, taken: list[Edit]) -> bool:

@@ -1,0 +1,6 @@
+"""The exit statuses."""
+
+CLEAN = 0
+FOUND = 1
+COULD_NOT_CHECK = 2
+INTERRUPTED = 130
