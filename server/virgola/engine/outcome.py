@@ -1,15 +1,16 @@
 """What is reported of a whole document, once its sentences have their findings."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from virgola.engine.document import Document
-from virgola.engine.patterns import ignored_spans
+from virgola.engine.house.findings import with_house_rules
+from virgola.engine.patterns import Cover, ignored_spans
+from virgola.errors import StorageError
+from virgola.settings.baseline import Baseline
 from virgola.settings.profile import Profile
-from virgola.text.edits import Span
-from virgola.text.findings import Finding
+from virgola.text.findings import Finding, Severity
 
 
 class Outcome(NamedTuple):
@@ -18,14 +19,25 @@ class Outcome(NamedTuple):
     """Faults in the writer's settings."""
 
 
-def _outside(findings: Iterable[Finding], spans: list[Span]) -> Iterator[Finding]:
-    spans = sorted(spans)
-    starts, reach = [s.start for s in spans], [0, *accumulate((s.end for s in spans), max)]
-    return (f for f in findings if reach[bisect_left(starts, f.span.end)] <= f.span.start)
-
-
 def outcome(findings: Iterable[Finding], document: Document, profile: Profile) -> Outcome:
-    """The findings in the order of the text, but for those in parts that are not to be checked."""
+    """The findings in the order of the text, with the house rules' and as the settings rank them.
+
+    Those in the baseline, and in parts that are not to be checked, are left out.
+    """
     ignored, slow = ignored_spans(profile.settings.ignore, document.source)
-    shown = sorted(_outside(findings, document.unchecked + ignored), key=lambda f: (f.span, f.rule))
-    return Outcome(shown, [*profile.problems, *slow])
+    off, levels = Cover(document.unchecked + ignored), dict(profile.settings.severity)
+    shown = [
+        replace(finding, level=Severity(levels[finding.rule]))
+        if finding.rule in levels
+        else finding
+        for finding in with_house_rules(findings, document, profile)
+        if not off.hides(finding.span)
+    ]
+    shown.sort(key=lambda finding: (finding.span, finding.rule))
+    problems = [*profile.problems, *slow]
+    if profile.baseline and profile.path:
+        try:
+            shown = Baseline(profile.baseline).only_new(shown, profile.path)
+        except StorageError as error:
+            problems.append(str(error))
+    return Outcome(shown, problems)

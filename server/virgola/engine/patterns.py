@@ -1,6 +1,8 @@
-"""The writer's ignore patterns, run against the clock."""
+"""The parts of a text where nothing is reported, and the writer's patterns for them."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
+from itertools import accumulate
 
 import regex
 
@@ -8,6 +10,17 @@ from virgola.text.edits import Span
 
 _SECONDS = 1.0
 _too_slow: set[str] = set()
+
+
+class Cover:
+    def __init__(self, spans: Iterable[Span]) -> None:
+        spans = sorted(spans)
+        self._starts = [span.start for span in spans]
+        self._reach = [0, *accumulate((span.end for span in spans), max)]
+
+    def hides(self, span: Span) -> bool:
+        """Whether any of the spans overlaps this one."""
+        return self._reach[bisect_left(self._starts, span.end)] > span.start
 
 
 def ignored_spans(patterns: Iterable[str], source: str) -> tuple[list[Span], list[str]]:

@@ -6,7 +6,7 @@ import os
 import re
 import tomllib
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -40,14 +40,14 @@ def word_key(word: str) -> str:
     return plain(unicodedata.normalize("NFC", word)).strip().lower().removesuffix("'s")
 
 
-def _check_format(version: object) -> None:
+def check_format(version: object) -> None:
     if version != FORMAT:
         raise ValueError(f"its format is {version!r}, and this release reads {FORMAT}")
 
 
 def _parse_words(text: str) -> frozenset[str]:
     if header := re.match(r"#.*format (\d+)", text):
-        _check_format(int(header[1]))
+        check_format(int(header[1]))
     return frozenset(word_key(line) for line in text.splitlines() if not line.startswith("#")) - {
         ""
     }
@@ -58,7 +58,7 @@ def _parse_ignores(text: str) -> frozenset[Ignore]:
         return frozenset()
     try:
         table = json.loads(text)
-        _check_format(table["format"])
+        check_format(table["format"])
         return frozenset(
             Ignore(*(str(entry[key]) for key in Ignore._fields)) for entry in table["ignores"]
         )
@@ -73,13 +73,29 @@ def _content(path: Path) -> str:
     return path.read_bytes().decode("utf-8-sig") if path.is_file() else ""
 
 
-def _read(path: Path, parse: Callable[[str], T]) -> T:
+def read_stored(path: Path, parse: Callable[[str], T]) -> T:
     """The file is read afresh every time, so that a change to it takes effect at once."""
     try:
         value: T = _parsed(parse, _content(path))
     except (OSError, ValueError, RecursionError) as error:
         raise StorageError(f"{path} cannot be read: {error}") from error
     return value
+
+
+def update_stored(path: Path, change: Callable[[str], str]) -> None:
+    """Read, change and replace under a lock. A file that cannot be read is left as it is."""
+    from filelock import FileLock  # Slow to import, and most runs store nothing.
+
+    lock = cache_folder() / "locks" / hashlib.sha256(bytes(path.resolve())).hexdigest()[:16]
+    try:
+        for folder in (lock.parent, path.parent):
+            folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(lock, timeout=_LOCK_SECONDS):
+            old = _content(path)
+            new = change(old.replace("\r\n", "\n"))
+            write_atomically(path, (new.replace("\n", "\r\n") if "\r\n" in old else new).encode())
+    except (OSError, ValueError) as error:
+        raise StorageError(f"{path} was not changed: {error}") from error
 
 
 def _tool_table(pyproject: dict[str, Any]) -> object:
@@ -90,7 +106,7 @@ def _tool_table(pyproject: dict[str, Any]) -> object:
 def has_tool_table(pyproject: Path) -> bool:
     """True also of a file that names the table and is broken, so that the fault is reported."""
     try:
-        return _tool_table(_read(pyproject, tomllib.loads)) is not None
+        return _tool_table(read_stored(pyproject, tomllib.loads)) is not None
     except StorageError:
         return os.access(pyproject, os.R_OK) and b"tool.virgola" in pyproject.read_bytes()
 
@@ -115,41 +131,32 @@ class Store:
         return Store(root / (PYPROJECT if shared else CONFIG), root / DATA, root)
 
     def settings(self) -> object:
-        table = _read(self.config, tomllib.loads)
+        table = read_stored(self.config, tomllib.loads)
         return _tool_table(table) if self.config.name == PYPROJECT else table
 
     def words(self) -> frozenset[str]:
-        return _read(self.data / WORDS, _parse_words)
+        return read_stored(self.data / WORDS, _parse_words)
 
     def ignores(self) -> frozenset[Ignore]:
-        return _read(self.data / IGNORES, _parse_ignores)
+        return read_stored(self.data / IGNORES, _parse_ignores)
 
     def _update(self, path: Path, change: Callable[[str], str]) -> None:
-        """Read, change and replace under a lock. A file that cannot be read is left as it is."""
-        from filelock import FileLock  # Slow to import, and most runs store nothing.
-
         if self.root and not path.resolve().is_relative_to(self.root.resolve()):
             raise StorageError(
                 f"{path} is a link to a file outside the project, so it was not changed"
             )
-        lock = cache_folder() / "locks" / hashlib.sha256(bytes(path.resolve())).hexdigest()[:16]
-        try:
-            for folder in (lock.parent, path.parent):
-                folder.mkdir(parents=True, exist_ok=True)
-            with FileLock(lock, timeout=_LOCK_SECONDS):
-                old = _content(path)
-                new = change(old.replace("\r\n", "\n"))
-                write_atomically(
-                    path, (new.replace("\n", "\r\n") if "\r\n" in old else new).encode()
-                )
-        except (OSError, ValueError) as error:
-            raise StorageError(f"{path} was not changed: {error}") from error
+        update_stored(path, change)
 
     def add_word(self, word: str) -> None:
+        self.add_words([word])
+
+    def add_words(self, words: Sequence[str]) -> None:
         def change(text: str) -> str:
-            if word_key(word) in _parse_words(text):
-                return text
-            return f"{(text or _WORDS_HEADER).removesuffix(chr(10))}\n{' '.join(word.split())}\n"
+            listed = _parse_words(text)
+            new = {word_key(word): " ".join(word.split()) for word in words}
+            lines = [word for key, word in new.items() if key not in listed]
+            old = (text or _WORDS_HEADER).removesuffix("\n")
+            return "\n".join([old, *lines, ""]) if lines else text
 
         self._update(self.data / WORDS, change)
 
@@ -169,7 +176,7 @@ class Store:
             table = document["tool"]["virgola"] if self.config.name == PYPROJECT else document
             if not isinstance(table, dict) or not isinstance(table.get("disable", []), list):
                 raise ValueError("`disable` is not a list")
-            _check_format(table.setdefault("format", FORMAT))
+            check_format(table.setdefault("format", FORMAT))
             if rule not in table.setdefault("disable", []):
                 table["disable"].append(rule)
             return tomlkit.dumps(document)

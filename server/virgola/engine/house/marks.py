@@ -1,0 +1,58 @@
+"""A space before a comma, and half-width punctuation in Chinese or Japanese."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import regex
+
+from virgola.checks.language import Language
+from virgola.engine.house.remark import Remark
+from virgola.engine.house.usage import usage
+from virgola.prose.sentences import Sentence
+from virgola.text.characters import HAN, KANA, STAND_IN
+from virgola.text.edits import Span
+
+_SPACED_COMMA = regex.compile(rf"""(?<=(\w+|[)"{STAND_IN}])) ,(?= [\w("{STAND_IN}])""")
+_SCRIPT = f"[{HAN}{KANA}]"
+_HALF_WIDTH = regex.compile(
+    rf"""(?x)
+      (?<={_SCRIPT}|[）」』”》]) [,;:?!] (?:\ ?(?={_SCRIPT}|[「『《"])|$)
+    | (?<={_SCRIPT}) [,;] \ ?(?=[\w{STAND_IN}])
+    | (?<=[\w{STAND_IN}]) , \ ?(?={_SCRIPT})
+    | (?<={_SCRIPT}{{2}}) \. $
+    | (?<={_SCRIPT}{{6}}) \. \ ?(?={_SCRIPT}{{2}})
+    | (?<={_SCRIPT}) [｡､]
+    | (?<={_SCRIPT}) \( (?P<aside>{_SCRIPT}++) \)"""
+)
+
+
+def _is_as_typed(sentence: Sentence, start: int, end: int, source: str) -> bool:
+    """False where markup, such as a footnote's, stands among these characters."""
+    prose = sentence.prose
+    unbroken = all(prose.ends[a] == prose.starts[b] for a, b in pairwise(range(start, end)))
+    return unbroken and not prose.source_span(start, end).of(source).strip(" ,")
+
+
+def spaces_before_commas(
+    sentences: Sequence[Sentence], language: Language, source: str
+) -> Iterator[Remark]:
+    for sentence in sentences:
+        for found in _SPACED_COMMA.finditer(sentence.text) if " ," in sentence.text else ():
+            is_named = found[1].lower() in language.words.closed  # "Put a , here."
+            if not is_named and _is_as_typed(sentence, *found.span(), source):
+                word_end = sentence.prose.ends[found.start() - 1]
+                if not source[word_end : sentence.prose.starts[found.start()]].strip("*_`}"):
+                    yield Remark(sentence, Span(*found.span()), "space-before-comma", ",")
+
+
+def half_width_marks(sentences: Sequence[Sentence], language: Language) -> Iterator[Remark]:
+    choices = usage(language.code).full_width
+    if not choices:
+        return
+    whole = "".join(sentence.text for sentence in sentences)
+    full = {half: max(marks, key=whole.count) for half, marks in choices.items()}
+    for sentence in sentences:
+        for found in _HALF_WIDTH.finditer(sentence.typed):
+            if mark := full.get(found[0][0]):
+                new = f"{mark}{found['aside']}{full[')']}" if found["aside"] else mark
+                yield Remark(sentence, Span(*found.span()), "half-width", new)
