@@ -15,9 +15,9 @@ import onnx
 from numpy.typing import NDArray
 from onnx import helper
 
-from virgola.inference.cutting import GENERATOR, MASKED, around_head
-from virgola.inference.screen import ENCODER, staged
-from virgola.inference.sessions import WORDS
+from virgola.inference.building.cutting import GENERATOR, MASKED, around_head
+from virgola.inference.building.screen import ENCODER, staged
+from virgola.inference.weights import WORDS
 from virgola.inference.weights import LORA_SCALE, Floats
 
 TRANSPOSED = "transposed"

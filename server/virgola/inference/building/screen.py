@@ -12,7 +12,7 @@ from collections.abc import Mapping
 import onnx
 from onnx import compose, helper, numpy_helper, parser
 
-from virgola.inference.cutting import floats, part, user_of
+from virgola.inference.building.cutting import floats, part, user_of
 from virgola.inference.weights import Floats
 
 ENCODER = "encoder.onnx"
