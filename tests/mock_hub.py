@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import socket
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -51,10 +52,28 @@ class MockHub(ThreadingHTTPServer):
         """An error, such as 503, with which to answer everything."""
         self.ranges = True
         """Whether a request for part of a file is honoured."""
+        self.token = None
+        """If there is one, every model is private."""
 
     @property
     def environment(self):
         return os.environ | self.variables
+
+    def serve_this_process(self, monkeypatch):
+        """A request for any other host fails the test before it is sent."""
+        look_up = socket.getaddrinfo
+
+        def loopback_alone(host, *arguments):
+            assert host == "127.0.0.1", f"a request was meant for {host}"
+            return look_up(host, *arguments)
+
+        monkeypatch.setattr(socket, "getaddrinfo", loopback_alone)
+        monkeypatch.setattr(constants, "ENDPOINT", self.url)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(self.cache))
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setattr(constants, "HF_TOKEN_PATH", str(self.cache.parent / "token"))
+        for name, value in self.variables.items():
+            monkeypatch.setenv(name, value)
 
     def stall(self):
         self.flowing.clear()
@@ -96,6 +115,9 @@ class _Handler(BaseHTTPRequestHandler):
         if hub.status or content is None:
             hub.flowing.wait()
             self.send_error(hub.status or 404)
+            return
+        if hub.token and self.headers["Authorization"] != f"Bearer {hub.token}":
+            self.send_error(401)
             return
         start = int(re.search(r"\d+", self.headers["Range"] or "0")[0]) * hub.ranges
         body = content[start:]

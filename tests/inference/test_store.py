@@ -13,7 +13,7 @@ from safetensors.numpy import save_file
 from support import WRONG
 from virgola.checks.language import FACTS, MODELS
 from virgola.errors import ModelError
-from virgola.inference.backbone import fetch_backbone
+from virgola.inference.building.backbone import fetch_backbone
 from virgola.inference.decoding import correct
 from virgola.inference.manifest import FORMAT, MANIFEST, SCREEN, TRAINED, Manifest
 from virgola.inference.model import Model

@@ -14,6 +14,8 @@ FORMAT = 3
 MANIFEST = "manifest.json"
 TRAINED = "weights.safetensors"
 SCREEN = "screen.safetensors"
+TOKENIZER, BACKBONE_WEIGHTS = "tokenizer.json", "model.safetensors"
+"""The files of a backbone."""
 
 
 def sha256(path: Path) -> str:
@@ -25,6 +27,9 @@ def sha256(path: Path) -> str:
 class RemoteFile:
     sha256: str
     size: int
+
+    def is_at(self, path: Path) -> bool:
+        return path.is_file() and sha256(path) == self.sha256
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,11 @@
 """ONNX Runtime sessions, on CUDA where that works and otherwise on the CPU."""
 
 import ctypes
-import logging
 import os
 import sys
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,49 +13,17 @@ import onnxruntime as ort
 from numpy.typing import NDArray
 
 from virgola.errors import ModelError
+from virgola.inference.cuda import CUDA, cuda_works, give_up, why_not_cuda
+from virgola.inference.weights import WORDS
+
+__all__ = ["WORDS", "Hardware", "Resident", "Session", "core_count", "cuda_works", "return_memory"]
 
 Resident = Any
 """A graph's output that is still in the device's memory. `.numpy()` fetches it."""
 
-WORDS = "words"
-"""The input of an int8 graph that takes the word embeddings."""
-
-_CUDA, _CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
+_CPU = "CPUExecutionProvider"
 _ERRORS_ONLY = 3
 _USUAL_THREADS = 4
-
-log = logging.getLogger(__name__)
-
-
-def _probe_graph() -> bytes:
-    from onnx import parser
-
-    text = '<ir_version: 9, opset_import: ["" : 18]> probe (float[2,2] x) => (float[2,2] y) '
-    return bytes(parser.parse_model(text + "{ y = MatMul(x, x) }").SerializeToString())
-
-
-@cache
-def cuda_works() -> bool:
-    """Whether a product really runs on CUDA. The runtime lists it even where there is no GPU."""
-    if _CUDA not in ort.get_available_providers():
-        return False
-    try:
-        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
-    except OSError:
-        return False
-    try:
-        with redirect_stdout(sys.stderr):
-            ort.preload_dlls()
-            session = ort.InferenceSession(_probe_graph(), providers=[_CUDA])
-            session.run(None, {"x": [[1.0, 0.0], [0.0, 1.0]]})
-        if _CUDA in session.get_providers():
-            return True
-    except Exception as error:  # The runtime's errors share no base class.
-        log.info("CUDA failed: %s", error)
-    log.warning(
-        "There is an NVIDIA driver, but CUDA does not run. The `cuda` extra may be missing."
-    )
-    return False
 
 
 def core_count() -> int:
@@ -94,14 +61,17 @@ class Hardware:
     def uses_cuda(self) -> bool:
         if self.device == "cuda" and not cuda_works():
             raise ModelError(
-                "The `device` setting asks for CUDA, which does not run here. It needs an NVIDIA "
-                "GPU, its driver, and Virgola's `cuda` extra. Set `device` to auto or cpu."
+                f"The `device` setting asks for CUDA, which does not run here: {why_not_cuda()}. "
+                "Set `device` to auto or cpu."
             )
         return self.device != "cpu" and cuda_works()
 
+    def precision(self) -> str:
+        return "fp16" if self.uses_cuda() else "int8"
+
 
 class Session:
-    """A graph, called with its inputs by name."""
+    """A graph, called with its inputs by name. It raises CudaError if it fails on CUDA."""
 
     def __init__(self, path: Path, cuda: bool, threads: int, words: NDArray[Any] | None) -> None:
         self._words = {WORDS: words}
@@ -112,10 +82,23 @@ class Session:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         # A memory pattern is kept for every input shape, and nearly every batch has a new one.
         options.enable_mem_pattern = False
-        self._session = ort.InferenceSession(path, options, [_CUDA, _CPU] if cuda else [_CPU])
         self._device = "cuda" if cuda else "cpu"
+        with self._watched():
+            providers = [CUDA, _CPU] if cuda else [_CPU]
+            self._session = ort.InferenceSession(path, options, providers, enable_fallback=False)
+        if cuda and CUDA not in self._session.get_providers():
+            raise give_up(f"ONNX Runtime put {path.name} on the CPU")
         self._inputs = [value.name for value in self._session.get_inputs()]
         self._outputs = [value.name for value in self._session.get_outputs()]
+
+    @contextmanager
+    def _watched(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # The runtime's errors share no base class.
+            if self._device == "cuda":
+                raise give_up(error) from error
+            raise
 
     def resident(self, **inputs: NDArray[Any] | Resident) -> list[Resident]:
         """Run with I/O binding, so that nothing leaves the device until it is asked for."""
@@ -128,10 +111,12 @@ class Session:
                 binding.bind_cpu_input(name, inputs[name])
         for name in self._outputs:
             binding.bind_output(name, self._device)
-        self._session.run_with_iobinding(binding)
-        binding.synchronize_outputs()
+        with self._watched():
+            self._session.run_with_iobinding(binding)
+            binding.synchronize_outputs()
         return list(binding.get_outputs())
 
     def __call__(self, **inputs: NDArray[Any] | Resident) -> list[NDArray[Any]]:
         inputs |= self._words
-        return list(self._session.run(None, {name: inputs[name] for name in self._inputs}))
+        with self._watched():
+            return list(self._session.run(None, {name: inputs[name] for name in self._inputs}))

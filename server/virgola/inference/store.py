@@ -3,21 +3,24 @@
 import hashlib
 import json
 import logging
+import shlex
 import shutil
+import tomllib
 import zlib
 from contextlib import suppress
 from pathlib import Path
 
 from virgola.errors import ModelError
 from virgola.files import cache_folder
-from virgola.inference.manifest import SCREEN, TRAINED, Manifest, sha256
+from virgola.inference.manifest import BACKBONE_WEIGHTS, TOKENIZER, Manifest, sha256
 from virgola.inference.progress import Report, quietly
 
-TOKENIZER = "tokenizer.json"
-BACKBONE_WEIGHTS = "model.safetensors"
+__all__ = ["BACKBONE_WEIGHTS", "SPLICE", "TOKENIZER", "download_size", "is_prepared", "prepared"]
+
 SPLICE = "splice"
 """Inside a model folder: another, whose masked language model chooses the repairs of splices."""
 
+_SHIPPED = Path(__file__).parents[1] / "models"
 _CHECKSUMS, _STAMPS = "checksums.json", "stamps.json"
 _LAYOUT = 2
 """Raise this when `assemble` writes something different, so that caches are made again."""
@@ -54,9 +57,13 @@ def _is_intact(folder: Path) -> bool:
 
 
 def _command(package: Path) -> str:
-    """What to run to fetch this model."""
-    code = (package.parent if package.name == SPLICE else package).name
-    return "virgola download" + f" {code}" * (code != "en")
+    """What to run to fetch this model, which may lie inside its language's folder."""
+    for folder in (package, *package.parents):
+        with suppress(OSError, ValueError, KeyError):
+            code = tomllib.loads((folder / "language.toml").read_text("utf-8-sig"))["code"]
+            own = f" --model {shlex.quote(str(folder))}" * (not folder.is_relative_to(_SHIPPED))
+            return "virgola download" + f" {code}" * (code != "en") + own
+    return "virgola download"
 
 
 def _build(
@@ -67,13 +74,8 @@ def _build(
     source: Path | None,
     report: Report,
 ) -> None:
-    # Imported here because they are slow to import, and needed on first use alone.
-    from safetensors.numpy import load_file
-
-    from virgola.inference.assemble import assemble
-    from virgola.inference.backbone import fetch_backbone
-    from virgola.inference.pruning import KEPT, pruned_tokenizer, pruned_weights
-    from virgola.inference.weights import read_backbone
+    from virgola.inference.building.backbone import fetch_backbone
+    from virgola.inference.building.folder import build
 
     for name, expected in manifest.files.items():
         if not (package / name).is_file() or sha256(package / name) != expected:
@@ -81,24 +83,35 @@ def _build(
     report(f"Fetching {manifest.backbone.name}", 0)
     backbone = fetch_backbone(manifest.backbone, source, report, _command(package))
     report("Preparing the model for this machine", 1)
-    weights = read_backbone(backbone[BACKBONE_WEIGHTS])
-    tokenizer = backbone[TOKENIZER].read_text(encoding="utf-8")
-    trained = load_file(package / TRAINED) if TRAINED in manifest.files else {}
-    if KEPT in trained:
-        kept = trained.pop(KEPT).tolist()
-        weights, tokenizer = pruned_weights(weights, kept), pruned_tokenizer(tokenizer, kept)
-    weights |= {name: tensor.astype("f") for name, tensor in trained.items()}
     partial = target.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir()
-    graphs = [package / name for name in manifest.files if name.endswith(".onnx")]
-    screen = load_file(package / SCREEN) if SCREEN in manifest.files else {}
-    assemble(graphs, weights, screen, precision, partial)
-    (partial / TOKENIZER).write_text(tokenizer, encoding="utf-8")
-    (partial / _CHECKSUMS).write_text(json.dumps(_checksums(partial)))
-    (partial / _STAMPS).write_text(_stamps(partial))
-    shutil.rmtree(target, ignore_errors=True)
-    partial.rename(target)
+    try:
+        build(package, manifest, backbone, precision, partial)
+        (partial / _CHECKSUMS).write_text(json.dumps(_checksums(partial)))
+        (partial / _STAMPS).write_text(_stamps(partial))
+        shutil.rmtree(target, ignore_errors=True)
+        partial.rename(target)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+
+
+def _place(manifest: Manifest, precision: str) -> Path:
+    key = hashlib.sha256(f"{_LAYOUT}{manifest.to_json()}".encode()).hexdigest()[:16]
+    return cache_folder() / "models" / f"{key}-{precision}"
+
+
+def is_prepared(package: Path, precision: str) -> bool:
+    return _is_intact(_place(Manifest.read(package), precision))
+
+
+def download_size(package: Path, precision: str) -> int:
+    """The bytes that `prepared` would fetch from the hub. This asks no network."""
+    if is_prepared(package, precision):
+        return 0
+    from virgola.inference.building.backbone import missing_bytes
+
+    return missing_bytes(Manifest.read(package).backbone)
 
 
 def prepared(
@@ -110,8 +123,7 @@ def prepared(
     and otherwise from the hub.
     """
     manifest = Manifest.read(package)
-    key = hashlib.sha256(f"{_LAYOUT}{manifest.to_json()}".encode()).hexdigest()[:16]
-    target = cache_folder() / "models" / f"{key}-{precision}"
+    target = _place(manifest, precision)
     if _is_intact(target):
         return target
     from filelock import FileLock  # Slow to import, and needed on first use alone.

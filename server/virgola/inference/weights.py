@@ -12,6 +12,9 @@ Floats = NDArray[np.float32]
 LORA_SCALE = 2.0
 """An adapted weight is `weight + LORA_SCALE * lora_b @ lora_a`."""
 
+WORDS = "words"
+"""The input of an int8 graph that takes the word embeddings."""
+
 _RENAMES = (
     (r"^(roberta|bert)\.(encoder\.)?", ""),
     (r"\.gamma$", ".weight"),

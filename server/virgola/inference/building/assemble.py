@@ -17,8 +17,7 @@ from onnx import helper
 
 from virgola.inference.building.cutting import GENERATOR, MASKED, around_head
 from virgola.inference.building.screen import ENCODER, staged
-from virgola.inference.weights import WORDS
-from virgola.inference.weights import LORA_SCALE, Floats
+from virgola.inference.weights import LORA_SCALE, WORDS, Floats
 
 TRANSPOSED = "transposed"
 PEAKS = ".input_peaks"

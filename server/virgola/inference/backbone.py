@@ -1,0 +1,5 @@
+"""The released names of `building.backbone`."""
+
+from virgola.inference.building.backbone import fetch_backbone
+
+__all__ = ["fetch_backbone"]
