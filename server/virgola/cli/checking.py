@@ -2,19 +2,23 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from virgola.cli.changes import Changes
 from virgola.cli.options import Options
 from virgola.cli.review import Review
 from virgola.cli.sources import BOM, STDIN, find_files, read_text
 from virgola.cli.terminal import Progress, complain
 from virgola.engine.checker import Checker, own_models
 from virgola.engine.includes import follow
-from virgola.errors import InputError, ModelError
+from virgola.engine.patterns import Cover
+from virgola.errors import InputError, ModelError, StorageError
 from virgola.prose.formats import PLAIN, Format
+from virgola.settings.baseline import Baseline, is_baseline
+from virgola.text.edits import Span
 from virgola.text.findings import Finding
 
 log = logging.getLogger(__name__)
@@ -31,6 +35,10 @@ class Checked:
     format: Format = PLAIN
     left_out: Counter[str] = field(default_factory=Counter)
     """How many sentences were not checked because of their language, for each reason."""
+    sentences: Mapping[Span, Span] = field(default_factory=dict)
+
+    def sentence_of(self, finding: Finding) -> Span:
+        return self.sentences.get(finding.span, finding.span)
 
 
 class Run:
@@ -44,30 +52,41 @@ class Run:
         self._models, self._options = own_models(models), options
         self._stdin_name = stdin_name or Path("<stdin>")
         self._told: set[str] = set()
-        self.paths = find_files(arguments)
+        self._changes = None
+        if options.changed is not None:
+            self._changes = Changes(options.changed, map(Path, arguments))
+        given = find_files(arguments, options.profile_in)
+        self.paths = list(filter(self._is_wanted, given))
+        self.progress = Progress()
         self.failures: list[tuple[str, str]] = []
         """The name of each input that could not be checked or written, and why."""
         self._reach = follow(
-            [path for path in self.paths if path != STDIN],
+            [path for path in given if path != STDIN],
             read_text,
             lambda path: options.profile(path).excludes(path),
         )
 
+    def _is_wanted(self, path: Path) -> bool:
+        return not self._changes or self._changes.includes(path)
+
+    def name_of(self, path: Path) -> Path:
+        return self._stdin_name if path == STDIN else path
+
     def add_included(self) -> None:
         """Check the files that the given ones include too, and name those that cannot be."""
-        self.paths += self._reach.added
+        self.paths += filter(self._is_wanted, self._reach.added)
         for holder, message, is_fault in self._reach.gaps:
-            if is_fault:
+            if is_fault and self._is_wanted(holder):
                 self.fail(holder.as_posix(), message)
             else:
                 complain(f"{holder.as_posix()}: {message}")
 
     def name_included(self) -> None:
         """For `fix`, which changes only the paths that it was given."""
-        for path, holder in self._reach.added.items():
+        for path in filter(self._is_wanted, self._reach.added):
             complain(
-                f"{path.as_posix()}: left as it is, though {holder.as_posix()} includes it. "
-                "Name it to fix it"
+                f"{path.as_posix()}: left as it is, though {self._reach.added[path].as_posix()} "
+                "includes it. Name it to fix it"
             )
         for holder, message, _ in self._reach.gaps:
             complain(f"{holder.as_posix()}: {message}")
@@ -82,25 +101,31 @@ class Run:
                 self._told.add(problem)
                 complain(problem)
 
+    @contextmanager
+    def guarding(self, name: str) -> Iterator[None]:
+        """A fault of this input is named. One that would meet every input ends the run."""
+        try:
+            yield
+        except InputError as error:
+            self.fail(name, str(error))
+        except (ModelError, StorageError):
+            raise
+        except Exception as error:
+            log.info("checking %s failed", name, exc_info=True)
+            self.fail(name, f"Virgola failed on it ({error!r}). -v shows where")
+
     def __iter__(self) -> Iterator[Checked]:
         return (file for file, _ in self.reviews())
 
     def reviews(self) -> Iterator[tuple[Checked, Review | None]]:
         """Each file with its review, which one that is excluded does not have."""
-        with closing(Progress()) as progress:
+        with closing(self.progress) as progress:
             checker = Checker(progress.report, self._models)
             for number, path in enumerate(self.paths):
-                name = self._stdin_name if path == STDIN else path
+                name = self.name_of(path)
                 progress.begin(name.name, number, len(self.paths))
-                try:
+                with self.guarding(name.as_posix()):
                     yield self._check(checker, path, name, progress)
-                except InputError as error:
-                    self.fail(name.as_posix(), str(error))
-                except ModelError:
-                    raise
-                except Exception as error:
-                    log.info("checking %s failed", name, exc_info=True)
-                    self.fail(name.as_posix(), f"Virgola failed on it ({error!r}). -v shows where")
 
     def _check(
         self, checker: Checker, path: Path, name: Path, progress: Progress
@@ -110,11 +135,17 @@ class Run:
         stored = read_text(path)
         text = stored.removeprefix(BOM)
         bom = stored[: len(stored) - len(text)]
-        if profile.excludes(name):
+        if profile.baseline:
+            Baseline(profile.baseline).entries()  # Without it, every old finding would fail.
+        if profile.excludes(name) or is_baseline(text):
             return Checked(path, name.as_posix(), bom, text, []), None
         format = (self._reach.format(name) or PLAIN).using(profile.settings.latex)
         review = Review(checker, profile, format, text)
         findings, problems = review.outcome(progress.advance)
         self._tell(problems)
-        left_out = review.document.left_out
-        return Checked(path, name.as_posix(), bom, text, findings, format, left_out), review
+        sentences, left_out = review.sentences_of(findings), review.document.left_out
+        if self._changes and findings:
+            lines = Cover(self._changes.spans(path, text))
+            findings = [finding for finding in findings if lines.hides(sentences[finding.span])]
+        file = Checked(path, name.as_posix(), bom, text, findings, format, left_out, sentences)
+        return file, review

@@ -1,100 +1,114 @@
-"""What each command does. Each returns its exit status."""
+"""The commands that run or fetch models. Each returns its exit status."""
 
 import json
 import sys
 from argparse import Namespace
 from contextlib import closing
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
-from virgola.cli.checking import Run
-from virgola.cli.fixing import rewrite, unified_diff
+from virgola.cli.applying import ask_and_fix, fix_files, print_patch
+from virgola.cli.checking import Checked, Run
 from virgola.cli.options import Options
-from virgola.cli.reports import REPORTS, counted, left_out
+from virgola.cli.reports import REPORTS, counted, left_out, statistics, summary
 from virgola.cli.sources import STDIN
-from virgola.cli.status import COULD_NOT_CHECK
+from virgola.cli.status import CLEAN, COULD_NOT_CHECK, FOUND
 from virgola.cli.terminal import Progress, complain
 from virgola.engine.checker import Checker, known_languages, own_models
 from virgola.engine.explaining import full_form
-from virgola.engine.findings import collect
+from virgola.engine.findings import collect, rulings
 from virgola.errors import InputError, ModelError
 from virgola.inference.model import Model
 from virgola.inference.sessions import Hardware
-from virgola.prose.anchors import changed_anchors
 from virgola.prose.formats import PLAIN
-from virgola.settings.profile import Profile, find_project, load_profile
-from virgola.settings.schema import Settings, json_schema
+from virgola.settings.baseline import Baseline
+from virgola.settings.schema import AUTO, json_schema
 from virgola.text.characters import printable
-from virgola.text.edits import apply_edits
-from virgola.text.findings import Severity, first_fixes
+from virgola.text.findings import Severity
+
+
+def _run(arguments: Namespace, options: Options) -> Run:
+    paths = arguments.paths or ["."]
+    if STDIN in map(Path, paths) and (options.changed is not None or options.interactive):
+        raise InputError("--changed and --interactive need files, and cannot read standard input")
+    return Run(paths, arguments.stdin_filename, arguments.model, options)
+
+
+def _report(files: list[Checked], run: Run, options: Options) -> None:
+    """Beside a report for a program, what is for a person goes to standard error."""
+    if options.format == "text" and options.statistics:
+        lines = chain(statistics(files), summary(files, run.failures))
+    else:
+        lines = chain(REPORTS[options.format](files, run.failures))
+    for line in lines:
+        print(line)
+    if options.format != "text":
+        for line in statistics(files) if options.statistics else ():
+            print(line, file=sys.stderr)
+        for note in left_out(files):
+            complain(note)
+
+
+def _record(files: list[Checked], path: Path, options: Options) -> None:
+    Baseline(path).record({Path(file.name): file.findings for file in files}, options.runs)
+    found = counted(sum(len(file.findings) for file in files), "finding")
+    complain(f"{path} now holds the {found} of {counted(len(files), 'file')}")
+    for note in left_out(files):
+        complain(note)
 
 
 def check(arguments: Namespace) -> int:
-    run = Run(arguments.paths, arguments.stdin_filename, arguments.model, Options.of(arguments))
+    options = Options.of(arguments)
+    run = _run(arguments, options)
     run.add_included()
     files = list(run)
-    for line in REPORTS[arguments.format](files, run.failures):
-        print(line)
-    if arguments.format != "text":
-        for note in left_out(files):
-            complain(note)
+    if options.write_baseline:
+        _record(files, options.write_baseline, options)
+    if not options.write_baseline or options.statistics or options.format != "text":
+        _report(files, run, options)
     if run.failures:
         return COULD_NOT_CHECK
-    return int(any(f.severity is not Severity.HINT for file in files for f in file.findings))
-
-
-def _write_verbatim(text: str) -> None:
-    """A pipe gets the exact bytes. A terminal gets nothing that it would obey."""
-    if sys.stdout.isatty():
-        text = "\n".join(printable(line.removesuffix("\r")) for line in text.split("\n"))
-    sys.stdout.buffer.write(text.encode(errors="replace"))
+    warns = any(f.severity is Severity.WARNING for file in files for f in file.findings)
+    return FOUND if warns and not options.write_baseline else CLEAN
 
 
 def fix(arguments: Namespace) -> int:
-    run = Run(arguments.paths, arguments.stdin_filename, arguments.model, Options.of(arguments))
-    for file in run:
-        edits = first_fixes(file.findings)
-        old, new = file.bom + file.text, file.bom + apply_edits(file.text, edits)
-        if arguments.diff:
-            _write_verbatim(unified_diff(file.name, old, new))
-        elif file.path == STDIN:
-            _write_verbatim(new)
-        elif edits:
-            try:
-                rewrite(file.path, old, new)
-                complain(f"{file.name}: {counted(len(edits), 'change')}")
-            except OSError as error:
-                run.fail(file.name, f"not fixed: {error.strerror}")
-                continue
-        for was, now in changed_anchors(old, new, file.format):
-            complain(
-                f"{file.name}: the anchor #{was} becomes #{now}. Mend any link to it in other files"
-            )
-        for note in left_out([file]):
-            complain(f"{file.name}: {note}")
+    options = Options.of(arguments)
+    if not (arguments.paths or options.diff or options.interactive or options.changed):
+        raise InputError("name what to fix. `virgola fix .` changes every file under this folder")
+    run = _run(arguments, options)
+    (print_patch if options.diff else ask_and_fix if options.interactive else fix_files)(run)
     run.name_included()
-    return COULD_NOT_CHECK if run.failures else 0
-
-
-def _settings_here() -> Settings:
-    return load_profile(find_project(Path.cwd())).settings
+    return COULD_NOT_CHECK if run.failures else CLEAN
 
 
 def explain(arguments: Namespace) -> int:
+    options = Options.of(arguments)
+    profile = replace(options.profile_in(Path.cwd()), path=None)
     with closing(Progress()) as progress:
         checker = Checker(progress.report, own_models(arguments.model))
-        checker.use(_settings_here())
-        document = checker.read(arguments.sentence, PLAIN)
+        checker.use(profile.settings)
+        document = checker.read(arguments.sentence, PLAIN, options.language or AUTO)
         if not document.sentences:
             raise InputError("there is no sentence to explain in a language that Virgola checks")
-        sections = [full_form(checker.explain(sentence)) for sentence in document.sentences]
-        findings, _ = collect(document, checker.results(document.sentences), Profile())
-    reported = [f"[{f.rule}] {f.message} ({f.confidence:.0%} sure)" for f in findings]
+        results, sections = checker.results(document.sentences), []
+        for sentence in document.sentences:
+            sections.append(full_form(checker.explain(sentence)))
+            if ruled := rulings(sentence, document, results, profile):
+                lines = (f"{r.verdict:<8} [{r.rule}] {r.change}: {r.reason}" for r in ruled)
+                sections.append("\n".join(["What became of each proposal", *map(printable, lines)]))
+    reported = [
+        f"{found.severity} [{found.rule}] {found.message} ({found.confidence:.0%} sure)"
+        for found in collect(document, results, profile).findings
+    ]
     print(*sections, "\n".join(reported) or "Nothing is reported.", sep="\n\n")
-    return 0
+    return CLEAN
 
 
 def download(arguments: Namespace) -> int:
-    known, settings = known_languages(own_models(arguments.model)), _settings_here()
+    known = known_languages(own_models(arguments.model))
+    settings = Options.of(arguments).profile_in(Path.cwd()).settings
     hardware = Hardware(settings.device, settings.threads)
     for code in known if arguments.all else arguments.languages or ["en"]:
         if code not in known:
@@ -102,12 +116,13 @@ def download(arguments: Namespace) -> int:
                 f"there is no model for {code!r}. This release has: {', '.join(known)}"
             )
         with closing(Progress()) as progress:
-            model = Model(known[code].folder, progress.report, arguments.source, hardware=hardware)
+            folder = known[code].in_edition(settings.edition).folder
+            model = Model(folder, progress.report, arguments.source, hardware=hardware)
             device = model.splice_model.device
         print(f"{code}: ready, runs on {device}")
-    return 0
+    return CLEAN
 
 
 def schema(arguments: Namespace) -> int:
     print(json.dumps(json_schema(), indent=2))
-    return 0
+    return CLEAN

@@ -11,10 +11,20 @@ from typing import BinaryIO
 from virgola.files import write_atomically
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_ODD = re.compile(r'["\\\x00-\x1f\x7f-\x9f\ud800-\udfff]| $')
+
+
+def _header(name: str) -> str:
+    """As git writes it: a tab ends a name with spaces, and odd bytes are escaped in quotes."""
+    if not _ODD.search(name):
+        return name + "\t" * (" " in name)
+    escaped = _ODD.sub(lambda odd: "".join(f"\\{byte:03o}" for byte in os.fsencode(odd[0])), name)
+    return f'"{escaped}"'
 
 
 def unified_diff(name: str, old: str, new: str) -> str:
-    lines = difflib.unified_diff(_LINE.findall(old), _LINE.findall(new), f"a/{name}", f"b/{name}")
+    names = _header(f"a/{name}"), _header(f"b/{name}")
+    lines = difflib.unified_diff(_LINE.findall(old), _LINE.findall(new), *names)
     return "".join(
         line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
     )

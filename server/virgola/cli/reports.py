@@ -1,7 +1,7 @@
 """The formats of `virgola check`. Lines and columns count from 1, columns in code points."""
 
+import hashlib
 import json
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -9,14 +9,15 @@ from urllib.parse import quote
 
 from virgola import __version__
 from virgola.cli.checking import Checked
+from virgola.cli.excerpts import excerpt
+from virgola.cli.naming import in_repository
 from virgola.prose.notebook import in_cell
 from virgola.text.characters import printable
-from virgola.text.edits import Span, apply_edits
+from virgola.text.edits import Span
 from virgola.text.findings import RULES, Finding, Severity
 from virgola.text.positions import LineIndex
 
-_MARGIN = 50
-"""How much of a long line is shown on each side of a finding."""
+_MOST_WORDS = 20
 _JSON_FORMAT = 1
 
 Failures = Sequence[tuple[str, str]]
@@ -33,32 +34,6 @@ def _place(
 ) -> dict[str, int]:
     numbers = (number + 1 for offset in span for number in lines.position(offset))
     return dict(zip(names.split(), numbers, strict=True))
-
-
-def _cells(text: str) -> int:
-    """The width of the text on a terminal."""
-    visible = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
-    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in visible)
-
-
-def _excerpt(lines: LineIndex, finding: Finding) -> Iterator[str]:
-    number, span, text = lines.position(finding.span.start)[0], finding.span, lines.text
-    line = lines.line(number)
-    start, end = max(line.start, span.start - _MARGIN), min(line.end, span.end + _MARGIN)
-    lead, trail = "…" * (start > line.start), "…" * (end < line.end)
-    before, flagged = (
-        printable(lead + text[start : span.start]),
-        printable(text[span.start : min(span.end, end)]),
-    )
-    yield f"{number + 1:>5} | {printable(lead + text[start:end] + trail)}"
-    yield f"{'':>5} | {' ' * _cells(before)}{'^' * max(_cells(flagged), 1)}"
-    edits = finding.fixes[0].edits if finding.fixes else ()
-    edits = tuple(edit for edit in edits if edit.span.touches(Span(start, end)))
-    if edits and all(start <= edit.start and edit.end <= end for edit in edits):
-        fixed = apply_edits(text[start:end], (edit.shifted(-start) for edit in edits))
-        yield f"{'fix':>5} | {printable(lead + fixed + trail)}"
-    if len(finding.fixes) > 1:
-        yield f"{'or':>5} | {'; '.join(fix.title for fix in finding.fixes[1:])}"
 
 
 def counted(number: int, noun: str) -> str:
@@ -84,16 +59,37 @@ def _message(file: Checked, finding: Finding) -> str:
     return ("Cell {cell}, line {cell_line}: ".format_map(cell) if cell else "") + finding.message
 
 
+def headline(file: Checked, lines: LineIndex, finding: Finding) -> str:
+    line, column, *_ = _place(lines, finding.span).values()
+    place = f"{printable(file.name)}:{line}:{column}"
+    return f"{place}: {finding.severity} [{finding.rule}] {_message(file, finding)}"
+
+
 def text_report(files: Sequence[Checked], failures: Failures) -> Iterator[str]:
-    severities = []
     for file, lines, finding in _each(files):
-        line, column, *_ = _place(lines, finding.span).values()
-        place = f"{printable(file.name)}:{line}:{column}"
-        yield f"{place}: {finding.severity} [{finding.rule}] {_message(file, finding)}"
-        if cell := in_cell(file.text, file.format, finding):
-            _, lines, finding = cell
-        yield from (*_excerpt(lines, finding), "")
-        severities.append(finding.severity)
+        yield headline(file, lines, finding)
+        yield from excerpt(lines, file.format, finding, file.sentence_of(finding))
+        if len(finding.fixes) > 1:
+            yield f"{'or':>5} | {'; '.join(fix.title for fix in finding.fixes[1:])}"
+        yield ""
+    yield from summary(files, failures)
+
+
+def statistics(files: Sequence[Checked]) -> Iterator[str]:
+    """Counts by rule, and the unknown words that are flagged most often."""
+    findings = [finding for file in files for finding in file.findings]
+    rules = Counter(f.rule + " (hint)" * (f.severity is Severity.HINT) for f in findings)
+    words = Counter(printable(finding.text) for finding in findings if finding.rule == "spelling")
+    for title, counts in (
+        ("Findings by rule:", rules.most_common()),
+        ("The commonest unknown words:", words.most_common(_MOST_WORDS)),
+    ):
+        if counts:
+            yield from (title, *(f"{count:>6}  {name}" for name, count in counts), "")
+
+
+def summary(files: Sequence[Checked], failures: Failures) -> Iterator[str]:
+    severities = [finding.severity for file in files for finding in file.findings]
     found = [
         counted(severities.count(severity), severity)
         for severity in Severity
@@ -189,15 +185,43 @@ def github_report(files: Sequence[Checked], failures: Failures) -> Iterator[str]
     for file, lines, finding in _each(files):
         place = _place(lines, finding.span, "line col endLine endColumn")
         level = "notice" if finding.severity is Severity.HINT else "warning"
-        yield _annotation(
-            level,
+        name, title = in_repository(file.name), f"Virgola ({finding.rule})"
+        # The log shows the text alone, without the properties.
+        message = f"{name}:{place['line']}:{place['col']}: {_message(file, finding)}"
+        yield _annotation(level, message, file=name, **place, title=title)
+    for given, reason in failures:
+        name = in_repository(given)
+        yield _annotation("error", f"Not checked: {name}: {reason}", file=name)
+
+
+def gitlab_report(files: Sequence[Checked], failures: Failures) -> Iterator[str]:
+    """GitLab tells new findings from old by their fingerprints, so these hold no line number."""
+    seen = Counter[tuple[str, ...]]()
+
+    def issue(name: str, line: int, severity: str, message: str, *key: str) -> dict[str, object]:
+        path = in_repository(name)
+        seen[path, *key] += 1
+        identity = json.dumps([path, *key, seen[path, *key]])
+        return {
+            "description": message,
+            "check_name": key[0],
+            "fingerprint": hashlib.sha256(identity.encode()).hexdigest()[:32],
+            "severity": severity,
+            "location": {"path": path, "lines": {"begin": line}},
+        }
+
+    issues = [
+        issue(
+            file.name,
+            _place(lines, finding.span)["line"],
+            "info" if finding.severity is Severity.HINT else "minor",
             _message(file, finding),
-            file=file.name,
-            **place,
-            title=f"Virgola ({finding.rule})",
+            *(finding.rule, finding.text, finding.context),
         )
-    for name, reason in failures:
-        yield _annotation("error", f"Not checked: {reason}", file=name)
+        for file, lines, finding in _each(files)
+    ]
+    issues += [issue(n, 1, "major", f"Not checked: {why}", "not-checked") for n, why in failures]
+    yield json.dumps(issues, indent=2)
 
 
 REPORTS: dict[str, Callable[[Sequence[Checked], Failures], Iterator[str]]] = {
@@ -205,4 +229,5 @@ REPORTS: dict[str, Callable[[Sequence[Checked], Failures], Iterator[str]]] = {
     "json": json_report,
     "sarif": sarif_report,
     "github": github_report,
+    "gitlab": gitlab_report,
 }

@@ -1,13 +1,20 @@
 """One file under check. It keeps what the models said, so that its fixed text is checked fast."""
 
-from collections.abc import Callable
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Sequence
 
 from virgola.engine.checker import Checker, Results
 from virgola.engine.document import Document
 from virgola.engine.findings import collect
+from virgola.engine.locating import source_edits
 from virgola.engine.outcome import Outcome
 from virgola.prose.formats import Format
 from virgola.settings.profile import Profile
+from virgola.text.edits import Edit, Span
+from virgola.text.findings import Finding
+
+_MOST_ASIDES = 50
+"""How many sentences of footnotes may stand inside another sentence."""
 
 
 class Review:
@@ -32,3 +39,23 @@ class Review:
     def outcome_of(self, fixed: str) -> Outcome:
         """What a later run would report, if the file held this text."""
         return self._outcome(self._read(fixed), lambda _: None)
+
+    def sentences_of(self, findings: Iterable[Finding]) -> dict[Span, Span]:
+        """For the span of each finding, that of the innermost sentence which holds it."""
+        spans = sorted(sentence.span for sentence in self.document.sentences)
+
+        def around(span: Span) -> Span:
+            last = bisect_right(spans, span.start, key=lambda sentence: sentence.start)
+            before = reversed(spans[max(last - _MOST_ASIDES, 0) : last])
+            return next((sentence for sentence in before if span.end <= sentence.end), span)
+
+        return {finding.span: around(finding.span) for finding in findings}
+
+    def replacing(self, finding: Finding, text: str) -> Sequence[Edit] | None:
+        """The edits that write the text for the flagged words. None if markup would break."""
+        for sentence in reversed(self.document.sentences_at(finding.span)):
+            start, end = (bisect_left(sentence.prose.starts, offset) for offset in finding.span)
+            if sentence.typed[start:end] == finding.text:
+                edit = Edit(start, end, text)
+                return source_edits(edit, sentence, self.document) if text != finding.text else ()
+        return None

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from pathspec import GitIgnoreSpec
 from virgola.errors import InputError
 from virgola.prose.formats import find_format
 from virgola.prose.limits import MAX_CHARACTERS, check_size
-from virgola.settings.profile import find_project, load_profile
+from virgola.settings.profile import Profile, find_project, load_profile
 
 STDIN = Path("-")
 BOM = "\ufeff"
@@ -53,30 +53,37 @@ def _git_ignores(path: Path, rules: Rules) -> bool:
     return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
-def _walk(folder: Path, resolved: Path, rules: Rules) -> Iterator[Path]:
+def _walk(
+    folder: Path, resolved: Path, rules: Rules, profile_in: Callable[[Path], Profile]
+) -> Iterator[Path]:
     """Links are not followed, so a walk stays inside its folder."""
     try:
         rules, entries = rules + _rules_in(resolved), sorted(folder.iterdir())
     except OSError:
         yield folder  # Reading it will give the message.
         return
-    profile = load_profile(find_project(folder))
+    profile = profile_in(folder)
     for entry in entries:
         hidden = entry.name.startswith(".") and entry.name not in _NOT_HIDDEN
         if hidden or entry.is_symlink() or entry.name in _ALWAYS_SKIPPED:
             continue
         if not _git_ignores(resolved / entry.name, rules) and not profile.excludes(entry):
             if entry.is_dir():
-                yield from _walk(entry, resolved / entry.name, rules)
+                yield from _walk(entry, resolved / entry.name, rules, profile_in)
             elif entry.is_file() and find_format(entry):
                 yield entry
 
 
-def find_files(arguments: Sequence[str]) -> list[Path]:
+def find_files(
+    arguments: Sequence[str],
+    profile_in: Callable[[Path], Profile] = lambda folder: load_profile(find_project(folder)),
+) -> list[Path]:
     found: list[Path] = []
     for path in map(Path, arguments):
-        is_folder = path != STDIN and os.path.isdir(path)  # noqa: PTH112 (this one never raises)
-        found += _walk(path, path.resolve(), _rules_above(path.resolve())) if is_folder else [path]
+        if path != STDIN and os.path.isdir(path):  # noqa: PTH112 (this one never raises)
+            found += _walk(path, path.resolve(), _rules_above(path.resolve()), profile_in)
+        else:
+            found.append(path)
     return list(dict.fromkeys(found))
 
 

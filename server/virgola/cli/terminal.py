@@ -43,5 +43,9 @@ class Progress:
             complain(message)
         self.show(message, done)
 
+    def clear(self) -> None:
+        """Make room for a question. The bar comes back when the work goes on."""
+        self._bar.clear()
+
     def close(self) -> None:
         self._bar.close()

@@ -13,6 +13,7 @@ from virgola.settings.store import Ignore, check_format, read_stored, update_sto
 from virgola.text.findings import Finding
 
 _HEADER = "# Virgola baseline, format 1. Each line is a file, a rule, its words and their context."
+_FIRST_LINE = re.compile(r"# Virgola baseline, format (\d+)")
 _ESCAPED = re.compile(r"[%\x00-\x1f\ud800-\udfff]|^#")
 
 Entries = Mapping[Ignore, Counter[str]]
@@ -24,9 +25,13 @@ def _key(finding: Finding) -> Ignore:
     return Ignore(finding.rule, finding.text.strip(), finding.context.strip())
 
 
+def is_baseline(text: str) -> bool:
+    return bool(_FIRST_LINE.match(text))
+
+
 def _parse(text: str) -> Entries:
     first, *lines = text.replace("\r\n", "\n").split("\n")
-    if not (header := re.match(r"# Virgola baseline, format (\d+)", first)):
+    if not (header := _FIRST_LINE.match(first)):
         raise ValueError("it is not a baseline: its first line lacks “# Virgola baseline”")
     check_format(int(header[1]))
     entries = defaultdict[Ignore, Counter[str]](Counter)
@@ -66,6 +71,13 @@ class Baseline:
                 "`virgola check --write-baseline FILE` makes one"
             )
         return read_stored(self.path, _parse)
+
+    def check_writable(self) -> None:
+        """Raises StorageError if `record` would have to overwrite something else."""
+        if os.path.isdir(self.path):  # noqa: PTH112
+            raise StorageError(f"{self.path} is a folder. --write-baseline takes a file's name")
+        if read_stored(self.path, str.strip):
+            self.entries()
 
     def only_new(self, findings: Iterable[Finding], file: Path) -> list[Finding]:
         """An entry excuses one finding, in its file or, once that is renamed, in any other."""

@@ -36,7 +36,9 @@ class Profile:
         return path if path.is_absolute() else None
 
     def excludes(self, path: Path) -> bool:
-        return _matches(self.settings.exclude, path, self.project)
+        return path.absolute() == self.baseline or _matches(
+            self.settings.exclude, path, self.project
+        )
 
 
 def _matches(patterns: tuple[str, ...], path: Path, project: Store | None) -> bool:

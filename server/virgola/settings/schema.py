@@ -152,10 +152,6 @@ _PROPERTIES = {setting.name: dict(setting.metadata) for setting in fields(Settin
 _FOR_ALL_PATHS = ("baseline", "device", "overrides", "threads")
 
 
-def choices(key: str) -> list[str]:
-    return list(_PROPERTIES[key]["enum"])
-
-
 def json_schema() -> dict[str, Any]:
     version = {
         "description": "The version of this file's format.",
@@ -171,7 +167,7 @@ def json_schema() -> dict[str, Any]:
     }
 
 
-def _instead(wrong: object, allowed: Iterable[str]) -> str:
+def instead(wrong: object, allowed: Iterable[str]) -> str:
     close = difflib.get_close_matches(str(wrong), list(allowed), n=1)
     return f"did you mean {close[0]!r}?" if close else f"use one of {', '.join(allowed)}"
 
@@ -179,7 +175,7 @@ def _instead(wrong: object, allowed: Iterable[str]) -> str:
 def _objection(name: str, schema: Mapping[str, Any], value: object) -> str | None:
     """What is wrong with a single value of the setting `name`."""
     if "enum" in schema:
-        return None if value in schema["enum"] else _instead(value, schema["enum"])
+        return None if value in schema["enum"] else instead(value, schema["enum"])
     if schema["type"] == "integer":
         return None if type(value) is int and value >= 0 else "it must be a whole number, 0 or more"
     if not isinstance(value, str):
@@ -261,7 +257,7 @@ class _Overlay:
             if key in _PROPERTIES:
                 values[key] = self._value(key, _PROPERTIES[key], getattr(base, key), value)
             elif key != "format":
-                self.problems.append(f"there is no setting {key!r}: {_instead(key, _PROPERTIES)}")
+                self.problems.append(f"there is no setting {key!r}: {instead(key, _PROPERTIES)}")
             elif value != FORMAT:
                 self.problems.append(
                     f"format {value!r} is not {FORMAT}; this release may misread the file"
