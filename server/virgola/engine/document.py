@@ -16,6 +16,7 @@ from virgola.prose.blocks import Block, Kind
 from virgola.prose.declared import Declaration, declarations
 from virgola.prose.formats import Format, read_blocks
 from virgola.prose.names import names
+from virgola.prose.notebook import cells_text
 from virgola.prose.rereading import blocks_after
 from virgola.prose.sentences import Passage, Sentence
 from virgola.prose.switches import unchecked_spans
@@ -55,7 +56,7 @@ class Document:
     @cached_property
     def names(self) -> frozenset[str]:
         """The words that the file uses outside its prose, in lower case."""
-        return names(self.blocks, self.source)
+        return names(self.blocks, self.source, cells_text(self.source, self.format))
 
     @cached_property
     def anchors(self) -> Anchors:

@@ -51,10 +51,12 @@ class _Part(NamedTuple):
     format: Format
     folders: tuple[Path, ...]
     """Those of the files that lead to it, the main file's first."""
+    base: Path
+    """Where LaTeX looks first: beside the main file, or beside the last imported one."""
 
 
 def _candidates(include: Include, part: _Part, root: Path) -> Iterator[Path]:
-    """LaTeX looks beside the main file first. The others look beside the including one."""
+    """Formats other than LaTeX look beside the including file first."""
     name, here = include.name, part.path.parent
     is_latex = part.format.module == "latex"
     inside = _real(here).relative_to(root).parts if _real(here).is_relative_to(root) else ()
@@ -62,7 +64,9 @@ def _candidates(include: Include, part: _Part, root: Path) -> Iterator[Path]:
     above = [here.joinpath(*[".."] * up) for up in range(1, len(inside) + 1)]
     names = [f"{name}.tex", name] if is_latex else [name]
     names += [name.lstrip("/")] * name.startswith("/")
-    for folder in dict.fromkeys([*part.folders[:is_latex], here, *part.folders[::-1], *above]):
+    for folder in dict.fromkeys(
+        [part.base if is_latex else here, here, *part.folders[::-1], *above]
+    ):
         yield from (Path(os.path.normpath(folder / name)) for name in names)
 
 
@@ -131,13 +135,14 @@ class _Walk:
                 self.reach.formats[_real(found)] = format
                 if _real(found) not in self._given:
                     self.reach.added[found] = part.path
-                yield _Part(found, format, (*part.folders, found.parent))
+                base = found.parent if include.imported else part.base
+                yield _Part(found, format, (*part.folders, found.parent), base)
 
     def document(self, main: Path, format: Format) -> None:
         project = find_project(main.parent)
         root = _real((project and project.root) or main.parent)
         self._room, self.reach.formats[_real(main)] = MAX_INCLUDES, format
-        waiting, paths = [_Part(main, format, (main.parent,))], []
+        waiting, paths = [_Part(main, format, (main.parent,), main.parent)], []
         preamble, languages, attributes = [], tuple[str, ...](), dict[str, str]()
         while waiting:
             part = waiting.pop()

@@ -13,7 +13,7 @@ from virgola.text.mapped import Mapped
 _INSIDE = r"(?:[^\[\]\\]|\\.|\[[^\[\]]{0,300}+\]){0,2000}+"
 _ALT = r"""(?:(?P<label>[^\[\],="]++)(?=[,\]])|"(?P<label>[^"\[\]]++)")?"""
 _INLINE = regex.compile(
-    rf"""(?sx)\\\S
+    rf"""(?sx)\\\S | &\#?\w{{1,31}};
     | (?P<gone>(?<=["'])`(?=[^`]{{1,500}}+`["'])|`(?=["'](?!\w))|`(?='s\b)|\ \+$|\ \+(?=\n)
         | \(\(\([^()]{{1,200}}+\)\)\) | \[\[\[?[\w:.-]++(?:,[^\[\]]{{0,200}}+)?\]\]\]?
         | \[\.?(?:line-through|strike|del)\]\#\#?[^\#]{{1,1000}}+\#\#?
@@ -42,6 +42,7 @@ _LINE = regex.compile(
     | (?P<verbatim>-{4,}+|\.{4,}+|\+{4,}+|/{4,}+|[,:]={3,}+)
     | (?P<compound>={4,}+|\*{4,}+|_{4,}+|--) | (?P<table>[|!]={3,}+)
     | (?P<comment>//).*+
+    | (?P<condition>ifn?def)::[^\[]*+\[(?P<shown>(?![:\[=]).+)\]
     | (?P<condition>ifn?def|ifeval|endif)::.*+
     | (?P<macro>[a-z][\w-]*+)::(?P<target>(?!\s)[^\[]*+)\[(?P<options>.*)\]
     | :!?(?P<key>[\w-]++)!?:(?:\ ++(?P<value>.*+))?
@@ -63,12 +64,17 @@ _CELL = regex.compile(r"(?:(?<!\S)[\d.+*<^>]{0,9}+(?P<style>[adehlms])?)?(?<!\\)
 _COLUMNS = regex.compile(r"""cols=(?:"([^"]*+)"|([^,]*+))""")
 
 
-def _column_count(style: str) -> int:
+def _column_styles(style: str) -> list[str]:
+    """The last sign of each column's specifier, as in `cols="2*,1m"`."""
     if not (match := _COLUMNS.search(style)):
-        return 0
-    columns = regex.split("[,;]", match[1] or match[2] or "")
-    repeats = (regex.match(r"\s*+(\d{1,3})(\*|$)", column) for column in columns)
-    return sum(int(r[1]) if r and (r[2] or len(columns) == 1) else 1 for r in repeats)
+        return []
+    columns, styles = regex.split("[,;]", match[1] or match[2] or ""), []
+    for column in map(str.strip, columns):
+        times = regex.match(r"(\d{1,2})(\*|$)", column)
+        styles += [column[-1:]] * (
+            int(times[1]) if times and (times[2] or len(columns) == 1) else 1
+        )
+    return styles
 
 
 class _Reader:
@@ -77,22 +83,21 @@ class _Reader:
         self._style = ""
         """The line of attributes that stands above the next block."""
         self._open: list[str] = []
-        self._width = self._cells = 0
-        self._in_header = self._has_id = self._value_goes_on = False
+        self._columns: list[str] = []
+        self._cells, self._in_code_cell = 0, False
+        self._in_header = self._has_id = False
         self._previous = ""
         self.includes: list[Mapped] = []
 
     def read(self) -> "_Reader":
         for line in self._lines:
-            goes_on, self._value_goes_on = self._value_goes_on, line.text.endswith(" \\")
             match = _LINE.fullmatch(line.text)
-            self._value_goes_on &= goes_on or bool(match and match["key"])
             if not line:
                 self._in_header = False
                 self.builder.begin(Role.CELL if self._in_table else Role.TEXT)
-            elif match and not goes_on:
+            elif match:
                 self._markup(match, line)
-            elif not (goes_on or self._in_header):
+            elif not self._in_header:
                 self._text(line)
             self._previous = line.text
         self.builder.end()
@@ -106,9 +111,12 @@ class _Reader:
         builder, style = self.builder, self._style
         if match["comment"]:
             builder.blocks.append(Block(line, Kind.REMARK))
+        if match["shown"] and "::" not in match["shown"]:
+            builder.line(line[slice(*match.span("shown"))])
         if match["comment"] or match["condition"]:
             return
-        if builder.in_block and line.text[0] in "=-~^" and abs(len(line) - len(self._previous)) < 2:
+        underlines = line.text[0] in "=-~^" and len(line) > 4 and line.text not in self._open
+        if builder.in_block and underlines and abs(len(line) - len(self._previous)) < 2:
             builder.role = Role.TITLE  # The older way to write a heading is to underline it.
             builder.begin()
             return
@@ -122,8 +130,10 @@ class _Reader:
             self._lines.skip_past(match["fence"] or line.text)
         elif match["compound"] or match["table"]:
             self._delimit("|" if match["table"] else line.text, style)
-        elif match["value"] and (role := role_of(match["key"])):
-            builder.whole(line[match.start("value") :], role)
+        elif match["value"]:
+            value = self._value(line[match.start("value") :])
+            if role := role_of(match["key"]):
+                builder.whole(value, role)
         elif match["macro"] == "include":
             self.includes.append(line)
         elif match["macro"]:
@@ -131,6 +141,13 @@ class _Reader:
             alt = regex.match(_ALT, line.text, pos=match.start("options"))
             if match["macro"] == "image" and alt and alt["label"]:
                 builder.blocks += label(line[slice(*alt.span("label"))], Escapes(',="]', None))
+
+    def _value(self, first: Mapped) -> Mapped:
+        """An attribute's value goes on after each line that ends in a backslash."""
+        parts = [first]
+        while parts[-1].text.endswith(" \\") and (line := next(iter(self._lines), None)):
+            parts[-1:] = [parts[-1][:-1], line]
+        return Mapped.join(parts)
 
     def _delimit(self, delimiter: str, style: str) -> None:
         if delimiter in self._open:
@@ -142,24 +159,29 @@ class _Reader:
             self._open.append(delimiter)
             check_nesting(len(self._open))
             if delimiter == "|":
-                self.builder.columns, self._width, self._cells = Columns(), _column_count(style), 0
+                self.builder.columns, self._columns = Columns(), _column_styles(style)
+                self._cells, self._in_code_cell = 0, False
 
     def _row(self, line: Mapped, cells: list[regex.Match[str]]) -> None:
-        builder, self._width = self.builder, self._width or len(cells)
-        builder.line(line[: cells[0].start()])
+        builder, self._columns = self.builder, self._columns or [""] * len(cells)
+        if not self._in_code_cell:
+            builder.line(line[: cells[0].start()])
         for cell, end in zip(cells, [*(c.start() for c in cells[1:]), len(line)], strict=True):
             builder.begin(Role.CELL)
-            if self._cells % self._width == 0:
+            if not (column := self._cells % len(self._columns)):
                 builder.columns.next_row()
             builder.columns.next_cell()
             self._cells += 1
-            if cell["style"] not in ("l", "m"):
+            self._in_code_cell = (cell["style"] or self._columns[column]) in ("l", "m")
+            if not self._in_code_cell:
                 builder.line(line[cell.end() : end])
 
     def _text(self, line: Mapped) -> None:
         builder, opening = self.builder, _OPENING.match(line.text)
         if self._in_table and (cells := list(_CELL.finditer(line.text))):
             self._row(line, cells)
+        elif self._in_table and self._in_code_cell:
+            return
         elif not opening or (builder.in_block and builder.role is Role.TEXT):
             if _VERBATIM.match(self._style):
                 self._lines.skip_paragraph()

@@ -65,12 +65,14 @@ _FOR_TOOLS = regex.compile(
     r"""(?mx)^[ \t]*+(?:
       (?i:(?:unordered\ |expected\ |example\ |sample\ )?outputs?|prints|stdout|stderr):.*+
         (?:\n.*\S.*+)*+
+    | (?:TEST_OUTPUT:|-{4}\n\w++\ \d++:|///\ script$)(?s:.*+)
     | (?:iex|julia|ghci|irb\S*)>.*+(?:\n.*\S.*+)*+ | @examples\b.*+(?:\n(?![ \t]*+@).*+)*+
     | [@\\](?P<listing>code|verbatim|dot)\b(?s:.*?)(?:[@\\]end(?P=listing)|\Z)
-    | ///\ script$(?s:.*+)
     | (?:(?:\[[\w,-]++\])?~|@\ |=>|\+\w++[:=]|%%|\$Expect|\^\?|\{\ dg-|expected-[a-z]++\b
         | (?:want|ERROR\w*+|GC\w*_ERROR)\ ["`] | [EWN]:[ ]
         | (?:RUN|REQUIRES|XFAIL|UNSUPPORTED|EXPECT\w*+):
+        | [Pp]rints\ " | revealed: | \[(?:analyzer|cfe)\] | :\d++:\d++:
+        | \^++\ [a-z]++: | Out(?:\[\d++\])?:
         | CHECK[\w-]*+: | [A-Z][A-Z\d_-]*+(?<=-(?:NEXT|NOT|DAG|SAME|LABEL)):
         | (?:SBATCH|PBS)\ -
         | [a-z][\w-]*+(?<!https?):[a-z] | (?:export|line|sys)\ \S++$ | noinspection[ ]
@@ -82,6 +84,8 @@ _FOR_TOOLS = regex.compile(
     | (?<=::\n)(?:\n++[ \t].*+)++"""
 )
 """What a test compares with a program's output, listings, and the directives of other tools."""
+_CHECK_PREFIXES = regex.compile(r"-check-prefix(?:es)?[= ]([\w,-]++)")
+_PREFIXED = regex.compile(r"(?<=[/#;] )[\w-]++(?=:)")
 _PRINTED = regex.compile(r"(?m)^[ \t]*+(?:#[>|]|//\|).*+")
 _GO_OUTPUT = regex.compile(r"(?ims)^[ \t]*+(?:unordered )?output:.*+")
 _GO_LISTING = regex.compile(r"(?m)(?<=^[ \t]*//)\t")
@@ -110,6 +114,13 @@ def _template(source: Mapped) -> list[Block]:
             done = start + len(value)
     page = source[:done].edited(edits).sub(_BLADE, "\n")
     return html.read_body(page) if regex.search(r"</[a-zA-Z]", page.text) else []
+
+
+def _without_file_checks(source: Mapped) -> Mapped:
+    """LLVM's tests name the prefixes of their expected lines themselves."""
+    prefixes = {name for names in _CHECK_PREFIXES.findall(source.text) for name in names.split(",")}
+    found = _PREFIXED.finditer(source.text) if prefixes else ()
+    return source.edited(Edit(*prefix.span(), "CHECK") for prefix in found if prefix[0] in prefixes)
 
 
 def _comments(text: str, lexer: str) -> Iterator[Span]:
@@ -169,6 +180,7 @@ def read(lexer: str, source: Mapped) -> list[Block]:
         from virgola.prose import jsx  # Its grammar is loaded only where there are elements.
 
         blocks, source = jsx.split(source)
+    source = _without_file_checks(source)
     for start, end in _comments(source.text + "\n", lexer):
         comment = source[start:end]
         blocks += metadata.cell_options(comment, markdown.read_body)

@@ -112,6 +112,7 @@ _FOR_PROGRAMS = regex.compile(
       | cmakelists | cmakecache | conanfile | meson_options | compile_flags | install_manifest
       | robots | (?:app-)?ads | runtime | top_level | entry_points | dependency_links | requires
       | (?:md5|sha\d*+|check)sums? | (?:spelling_)?wordlist
+      | apt | packages | bindep | security | version | manifest | \w*suppressions | cmake\w++
     )\.txt | git-rebase-todo"""
 )
 """Files of builds and servers whose names make them look like text."""

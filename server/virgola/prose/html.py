@@ -135,12 +135,13 @@ class _Reader(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._depth += tag in _CONTAINERS
         check_nesting(self._depth + len(self._hidden))
+        end = self._here() + len(self.get_starttag_text() or "")
+        if attrs and not self._hidden:
+            self.labels += attributes(self.builder.source[self._here() : end])
         if tag in NOT_READ:
             self._hidden.append((tag, self._here()))
         if self._hidden:
             return
-        end = self._here() + len(self.get_starttag_text() or "")
-        self.labels += attributes(self.builder.source[self._here() : end]) if attrs else ()
         if tag == "br":
             self.builder.line_break(self._here(), end)
         elif tag in ("img", "input"):

@@ -47,6 +47,8 @@ class Include(NamedTuple):
     at: int
     name: str
     optional: bool = False
+    imported: bool = False
+    """LaTeX's `\\import` makes the file's own folder the first place for the names in it."""
 
 
 def attributes_of(source: str) -> dict[str, str]:
@@ -63,7 +65,7 @@ def _latex(source: Mapped) -> Iterator[Include]:
         elif not _NOT_TEX_PROSE.fullmatch(name):
             optional = bool(match["optional"]) or name.removesuffix(".tex") in tested
             path = f"{folder.rstrip('/')}/{name}" if folder else name
-            yield Include(source.starts[match.start()], path, optional)
+            yield Include(source.starts[match.start()], path, optional, bool(folder))
 
 
 def _asciidoc(source: Mapped, attributes: Mapping[str, str]) -> Iterator[Include]:

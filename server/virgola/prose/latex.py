@@ -1,7 +1,7 @@
 """LaTeX, on pylatexenc."""
 
-from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any
 
 import regex
 from pylatexenc import latexwalker, macrospec
@@ -9,8 +9,9 @@ from pylatexenc import latexwalker, macrospec
 from virgola.prose import latex_macros as macros
 from virgola.prose.blocks import CITATION, Block, Builder, Kind, Role
 from virgola.prose.columns import Columns
-from virgola.prose.latex_definitions import Definition, definitions, definitions_in
+from virgola.prose.latex_definitions import definitions_in
 from virgola.prose.latex_macros import NO_MACROS, Macros, Use
+from virgola.prose.latex_meanings import Meaning, Own, own_macros
 from virgola.prose.latex_repairs import OPTION, repaired
 from virgola.prose.quoting import Escapes, label, role_of
 from virgola.text.characters import STAND_IN
@@ -27,19 +28,11 @@ _KEYED = regex.compile(
     r"(?<=[\[,]\s*)([\w-]++)\s*+=\s*+(?:\{((?:[^{}]|\{[^{}]*+\})*+)\}|([^,\[\]{}]++)(?=[,\]]))"
 )
 _WHOLE_SENTENCE = regex.compile(r"(?s)\{\s*+\p{Lu}.*[.!?]\s*+\}")
-_SETS_A_NAME = regex.compile(r"\\(?:texts[cf]|scshape|sffamily|ttfamily)\b")
-_PROBE = "Probeword"
+_SETTINGS = regex.compile(r"\{[\w\s/.,%-]*+=")
 _SIGNS = {"~": " ", "``": "“", "''": "”", "`": "‘", "---": "—", "--": "–"}
 _SIGN = regex.compile("|".join(_SIGNS))
 _BLOCK_END = regex.compile(r"\n[ \t]*+\n|&")
 _THREE_WORDS = regex.compile(r"\pL{2} \pL+ \pL{2}")
-
-
-class _Own(NamedTuple):
-    """How to read the document's own macros and environments."""
-
-    macros: dict[str, Use]
-    environments: dict[str, Use]
 
 
 class _AdjacentArguments(macrospec.MacroStandardArgsParser):  # type: ignore[misc]
@@ -73,7 +66,7 @@ def _context() -> Any:
 
 
 class _Reader:
-    def __init__(self, source: Mapped, own: _Own) -> None:
+    def __init__(self, source: Mapped, own: Own) -> None:
         self.builder, self._own = Builder(source), own
         self.outline = Mapped.whole(source.text).sub(_MIDDLE_OF_TEXT, "")
         self._environments = ["document"]
@@ -97,6 +90,7 @@ class _Reader:
             elif isinstance(node, latexwalker.LatexEnvironmentNode):
                 self._in_preamble &= node.environmentname != "document"
                 self._environment(node.environmentname.rstrip("*"), node)
+                self._in_preamble |= node.environmentname == "document"  # TeX reads no further.
             elif self._in_preamble:
                 if getattr(node, "macroname", "") in ("title", "subtitle"):
                     self._options(node, is_title=True)
@@ -150,18 +144,15 @@ class _Reader:
                 self._aside([group], Role.TITLE)
         self._enclosed(name, node.nodelist)
 
-    def _own_macro(self, use: Use, groups: list[Any], start: int, end: int) -> None:
-        text = self.builder.source.text
-        if use is Use.WORD:
+    def _own_macro(self, meaning: Meaning, groups: list[Any], start: int, end: int) -> None:
+        if meaning.use is Use.WORD:
             self.builder.read_as(start, end)
-        elif use is Use.ASIDE or (
-            use is Use.PROSE
-            and groups
-            and _WHOLE_SENTENCE.fullmatch(self._span(groups[-1]).of(text))
-        ):
-            self._aside(groups)
-        elif use is Use.PROSE:
-            self.walk(groups[-1:])
+        for group in (groups[at] for at in meaning.arguments if -at <= len(groups)):
+            written = self._span(group).of(self.builder.source.text)
+            if meaning.use is Use.PROSE and not _WHOLE_SENTENCE.fullmatch(written):
+                self.walk([group])
+            else:
+                self._aside([group])
 
     def _enclosed(self, name: str, nodes: list[Any]) -> None:
         self.end_block()
@@ -186,11 +177,11 @@ class _Reader:
         groups = node.nodeargd.argnlist if node.nodeargd else []
         spaced = end - len(node.macro_post_space)
         in_table = name == "\\" and not self._holds_paragraphs(self._environments[-1])
-        use = self._own.macros.get(name)
-        if use not in (Use.WORD, Use.SKIP):
+        meaning = self._own.macros.get(name)
+        if not meaning or meaning.arguments:
             self._options(node, name in macros.TITLED)
-        if use:
-            self._own_macro(use, groups, start, spaced)
+        if meaning:
+            self._own_macro(meaning, groups, start, spaced)
         elif name in macros.STYLES:
             self.walk(groups[-1:])
         elif name in macros.HEADINGS:
@@ -211,16 +202,14 @@ class _Reader:
             )
         elif name not in macros.SILENT and name not in macros.DECLARATIONS:
             builder.read_as(start, spaced)
-            if (
-                groups
-                and name not in macros.CODE
-                and _THREE_WORDS.search(self._span(groups[-1]).of(builder.source.text))
-            ):
-                self._aside(groups)
+            for group in groups if name not in macros.CODE else ():
+                written = self._span(group).of(builder.source.text)
+                if _THREE_WORDS.search(written) and not _SETTINGS.match(written):
+                    self._aside([group])
         builder.text(spaced, end)
 
 
-def _read(source: Mapped, own: _Own) -> list[Block]:
+def _read(source: Mapped, own: Own) -> list[Block]:
     reader = _Reader(repaired(source, own.environments), own)
     walker = latexwalker.LatexWalker(reader.outline.text, _context(), tolerant_parsing=True)
     reader.walk(walker.get_latex_nodes()[0])
@@ -228,52 +217,5 @@ def _read(source: Mapped, own: _Own) -> list[Block]:
     return reader.builder.blocks
 
 
-def _macro_use(definition: Definition, own: _Own) -> Use | None:
-    """Read the body with a word for its last argument, and see what becomes of that word."""
-    body = regex.sub(r"#\d", STAND_IN, definition.body.replace(f"#{definition.arguments}", _PROBE))
-    blocks = _read(Mapped.whole(f"<{body}>"), own)
-    texts = [block.prose.text for block in blocks if block.kind is not Kind.REMARK]
-    shown = "".join(regex.findall(rf"[\w{STAND_IN}]", "".join(texts)))
-    if not definition.arguments:
-        return None if shown else Use.PROSE  # A switch, such as a colour.
-    if _PROBE not in shown:
-        if not shown:
-            return Use.SKIP
-        # Inside a macro that is not known, it may still be prose.
-        inner = (
-            {*regex.findall(r"\\([a-zA-Z]++)", body)} - macros.KNOWN - macros.CODE - {*own.macros}
-        )
-        is_code = regex.search(r"\$|\\(?:math|ensuremath|texttt|verb|lst|mint|url|\w*ref\b)", body)
-        return None if inner and _PROBE in body and not is_code else Use.WORD
-    if _SETS_A_NAME.search(body):
-        return None
-    return Use.PROSE if shown == _PROBE and len(texts) == 1 else Use.ASIDE
-
-
-def _environment_use(definition: Definition) -> Use | None:
-    if definition.maker != "environment":
-        return Use.PROSE if "theorem" in definition.maker else Use.SKIP
-    inner = regex.findall(r"\\(?:begin\{)?([a-zA-Z]++)", definition.body.replace("\\[", "\\math"))
-    return next(filter(None, map(macros.ENVIRONMENTS.get, inner)), None)
-
-
-@lru_cache(maxsize=4)
-def _own(setting: Macros, defined: str) -> _Own:
-    """The project's setting overrules what the definitions show."""
-    said = {
-        name: use
-        for use, names in zip((Use.PROSE, Use.WORD, Use.SKIP), setting, strict=True)
-        for name in names
-    }
-    own = _Own(dict(said), dict(said))
-    for definition in dict.fromkeys(definitions(defined)):
-        name, is_macro = definition.name, definition.maker == "macro"
-        if name in said or (is_macro and name in macros.KNOWN):
-            continue
-        if use := _macro_use(definition, own) if is_macro else _environment_use(definition):
-            (own.macros if is_macro else own.environments)[name] = use
-    return own
-
-
 def read(source: Mapped, setting: Macros = NO_MACROS, preamble: str = "") -> list[Block]:
-    return _read(source, _own(setting, preamble + definitions_in(source.text)))
+    return _read(source, own_macros(setting, preamble + definitions_in(source.text), _read))

@@ -72,7 +72,7 @@ SILENT = _names("""
     bigskip hfill vfill protect relax xspace nocite footnotemark color setlength setcounter
     addtocounter pagestyle thispagestyle selectlanguage textsuperscript textsubscript nolinebreak
     pagebreak phantom phantomsection pause - / @ ! sout st xout
-    typeout message PackageError PackageWarning
+    deleted typeout message PackageError PackageWarning
 """)
 
 DECLARATIONS = _names("""
@@ -121,6 +121,9 @@ ROLES = {
 
 KNOWN = STYLES | HEADINGS | ASIDES - {"todo"} | BREAKS | DECLARATIONS
 """A document may define these anew, but they are still read as they always are."""
+
+WITH_ARGUMENTS = HEADINGS | ASIDES | _names("label index includegraphics input include texttt")
+"""A space may stand between one of these and its argument."""
 
 NAMED_CITATIONS = _names("citet textcite citeauthor citealt citeyear citetitle")
 CODE = _names("texttt code cmd command file filename ensuremath")

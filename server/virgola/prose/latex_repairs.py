@@ -13,6 +13,7 @@ from virgola.text.edits import Edit
 from virgola.text.mapped import Mapped
 
 OPTION = regex.compile(r"\[(?:[^\[\]{}\n]|\n(?!\n)|\{[^{}]*+\}){0,500}+\]|\*|<[\d+,-]++>")
+_LOOSE_TITLE = regex.compile(r"(?:<[\d+,-]++>|\[[\w ,=.<>+-]*+\])*+(?P<gap>[ \t]*+\n?[ \t]*+)\{")
 _IN_PARAGRAPH = r"(?:\\.|[^\\$\n]|\n(?![ \t]*+\n))"
 _SCAN = regex.compile(
     rf"""(?P<comment>%[^\n]*+)
@@ -26,8 +27,10 @@ _SCAN = regex.compile(
     | (?P<stray>\$[^\s{{}}]*+ | \\[\[\]()] | \\(?:begin|end)(?![a-zA-Z])(?:\{{[\w*]*+)? | \\\Z)
     | (?P<accent>\\(?:[`'^~=."]|[urHvc](?=\{{))(?:\{{\\?[a-zA-Z]\}}|\\i\b|[a-zA-Z]))
     | (?P<disabled>\\iffalse\b.{{0,20000}}?\\fi\b)
+    | \\(?:\L<spaced>|[a-zA-Z]*(?:ref|cite[a-z]*+))\*?(?P<gap>\ ++)(?=[{{\[])
     | \\. | (?P<brace>[{{}}])""",
     regex.VERBOSE | regex.S,
+    spaced=macros.WITH_ARGUMENTS,
 )
 
 
@@ -58,12 +61,16 @@ def _repairs(text: str, environments: Mapping[str, Use]) -> Iterator[Edit]:
         elif token["side"] == "begin" or token["brace"] == "{":
             opened.append((name or "", removal))
             check_nesting(len(opened))
+            if name in macros.TITLED_ENVIRONMENTS and (title := _LOOSE_TITLE.match(text, at)):
+                yield Edit(*title.span("gap"), "")
         elif token["side"] or token["brace"]:
             if (name or "") not in dict(opened):
                 yield removal
                 continue
             while (opener := opened.pop())[0] != (name or ""):
                 yield opener[1]
+        elif token["gap"]:
+            yield Edit(*token.span("gap"), "")
         elif token["accent"]:
             yield removal._replace(text=token[0].rstrip("}")[-1] + macros.ACCENTS[token[0][1]])
         elif token["maths"] or token["code"] or token["stray"]:

@@ -81,8 +81,7 @@ class LineBuilder(Builder):
 
     def line(self, text: Mapped) -> None:
         if text:
-            end = bisect_left(self.source.starts, text.ends[-1])
-            self.add(Mapped.join([text, self.source[end : end + 1]]))
+            self.add(Mapped.join([text, text.read_as(len(text), len(text), "\n")]))
 
     def end(
         self, kind: Kind = Kind.PARAGRAPH, refit: Refit | None = None, anchor: Anchor | None = None

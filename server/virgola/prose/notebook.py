@@ -73,7 +73,7 @@ def _escaped(source: str, edits: Sequence[Edit]) -> list[Edit]:
 
 
 def read(source: Mapped) -> list[Block]:
-    from virgola.prose import code, markdown, metadata  # Reports need only `in_cell`.
+    from virgola.prose import code, markdown, metadata  # Other formats never need them all.
 
     if not source.text.strip():
         return []
@@ -104,6 +104,14 @@ def _numbered_cells(source: str) -> list[tuple[int, Mapped, LineIndex]]:
     return [
         (n, cell.text, LineIndex(cell.text.text)) for n, cell in enumerate(cells, 1) if cell.text
     ]
+
+
+def cells_text(source: str, format: Format) -> Mapped | None:
+    """A notebook without its JSON and its outputs. None in any other format."""
+    if format.module != "notebook" or not source.strip():
+        return None
+    texts = (text for _, text, _ in _numbered_cells(source))
+    return Mapped.join(part for t in texts for part in (t, t.read_as(len(t), len(t), "\n")))
 
 
 def in_cell(source: str, format: Format, finding: Finding) -> InCell | None:

@@ -38,6 +38,7 @@ _LINE = regex.compile(
         | \[fn:[\w-]++\])(?P<item>.*+)
     )"""
 )
+_SHOWN = regex.compile(r"(?<=\s):(?:alt|title) ++((?:[^ ]| (?!:))++)")
 _CELL = regex.compile(r"\|([^|]*+)")
 
 
@@ -62,6 +63,9 @@ def _markup(builder: LineBuilder, lines: Lines, match: regex.Match[str], line: M
         builder.blocks.append(Block(line, Kind.REMARK))
     elif match["value"] and (role := role_of(match["key"])):
         builder.whole(line[match.start("value") :], role)
+    elif match["value"] and match["key"].lower().startswith("attr_"):
+        for shown in _SHOWN.finditer(line.text):
+            builder.whole(line[slice(*shown.span(1))])
     elif match["row"]:
         _row(builder, line)
     elif match["item"] is not None:
