@@ -109,6 +109,8 @@ HALF_TYPED = [
     ),
     *(("a.rst", typed) for typed in ("*a ``b `c", ".. note:", "+---+--")),
     *(("a.html", typed) for typed in ('<a href="b', "<!-- a", "<script>", "<pre>")),
+    *(("a.adoc", typed) for typed in ("----\nx", "*a `b", "footnote:[a", "|===", "////")),
+    *(("a.org", typed) for typed in ("#+begin_src py\nx", "[[a", "=a", ":PROPERTIES:")),
     *(("a.typ", typed) for typed in ("$a", "#f(a,", "```py\nx", "*a", "#f[a", "`a")),
 ]
 
@@ -159,6 +161,13 @@ def test_every_programming_language_gives_its_comments(format):
         ("a.rst", "- " * 20_000 + "a", "100 levels"),
         ("a.html", "<div>" * 20_000, "100 levels"),
         ("a.typ", "#f[" * 20_000, "100 levels"),
+        ("a.adoc", "a" * 2_000_001, "2,000,000 characters"),
+        ("a.adoc", "".join("=" * n + "\n\n" for n in range(4, 200)), "100 levels"),
+        ("a.ipynb", "[" * 20_000, "100 levels"),
+        ("a.ipynb", '{"cells": [', "not valid JSON"),
+        ("a.ipynb", '{"worksheets": []}', "format 4"),
+        ("a.md", "---\na: " + "[" * 200 + "\n---\n", "100 levels"),
+        ("a.jsx", "<a>\n" * 200 + "</a>\n" * 200, "100 levels"),
         ("a.js", "a;" * 20_000, "10,000 characters"),
     ],
     ids=lambda value: value[:12],

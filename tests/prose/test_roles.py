@@ -1,6 +1,9 @@
+from pathlib import PurePath
+
 import pytest
 
 from support import blocks_of, prose_of
+from notebooks import notebook
 from virgola.prose.formats import PLAIN, find_format, read_blocks
 from virgola.prose.names import names
 
@@ -18,6 +21,10 @@ from virgola.prose.names import names
         ),
         ("a.typ", "= title\ntext\n- item"),
         ("a.txt", "title\n=====\ntext\n- item"),
+        ("a.adoc", "== title\n\n.title\ntext\n\n* item\n\n|===\n|cell |cell\n|===\n\ntext"),
+        ("a.org", "#+title: title\n* title\ntext\n- item\n| cell |\ntext"),
+        ("a.ipynb", notebook(markdown="# title\ntext\n- item", code="# comment")),
+        ("a.jsx", "<><h1>title</h1><p>text</p><li>item</li></> // comment"),
         ("a.py", "# comment"),
         ("COMMIT_EDITMSG", "comment\n\ncomment"),
     ],
@@ -39,6 +46,8 @@ def test_a_block_says_what_it_is(name, source):
         ("a.md", "| Bad | A |\n|-|-|\n| gone | b |\n\n| Bad weather | A |\n|-|-|\n| kept | b |"),
         ("a.md", "~~gone~~ <del>gone</del> <s>gone</s> kept"),
         ("a.tex", r"\sout{gone} kept"),
+        ("a.adoc", "|===\n|Wrong |Right\n\n|gone |kept\n|===\n\n[.line-through]#gone# kept"),
+        ("a.org", "| Wrong | Right |\n|-+-|\n| gone | kept |\n\n+gone+ kept"),
         ("a.typ", "#strike[gone] kept"),
     ],
 )
@@ -58,3 +67,17 @@ def test_names_are_the_whole_words_outside_the_prose():
     assert found >= {"inlined", "snake_cased", "labelled", "hosted", "fenced", "camelcased"}
     assert found.isdisjoint({"slugged", "headed", "cased", "remarked", "struck", "pathed", "run"})
     assert names(read_blocks("", PLAIN), "") == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("a.adoc", "== Headed\n\nSee <<Headed>> and xref:headed[it].\n\n----\ncoded\n----\n"),
+        ("a.org", "* Headed\nSee [[*Headed][it]] and =coded=.\n"),
+        ("a.ipynb", notebook(markdown="# Headed\n[See](#Headed)", code="a\ncoded()", output="see")),
+    ],
+)
+def test_names_in_other_formats_come_from_their_code_alone(checker, name, source):
+    found = checker.read(source, find_format(PurePath(name))).names
+    assert "coded" in found
+    assert found.isdisjoint({"headed", "see", "cells"})

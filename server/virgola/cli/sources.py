@@ -9,7 +9,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from virgola.errors import InputError
-from virgola.prose.formats import find_format
+from virgola.prose.formats import NOT_PROSE, find_format
 from virgola.prose.limits import MAX_CHARACTERS, check_size
 from virgola.settings.profile import Profile, find_project, load_profile
 
@@ -70,7 +70,7 @@ def _walk(
         if not _git_ignores(resolved / entry.name, rules) and not profile.excludes(entry):
             if entry.is_dir():
                 yield from _walk(entry, resolved / entry.name, rules, profile_in)
-            elif entry.is_file() and find_format(entry):
+            elif entry.is_file() and find_format(entry) not in (None, NOT_PROSE):
                 yield entry
 
 

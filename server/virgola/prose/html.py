@@ -50,7 +50,8 @@ _ENTITY = regex.compile(r"&#?\w{1,31};")
 _TAG = regex.compile(rf"(?<!`)<(/?)([A-Za-z][\w-]*+){_TAG_BODY}>")
 _ATTRIBUTE = regex.compile(r"""(?<=\s)([^\s=<>"']++)\s*+=\s*+("[^"]*+"|'[^']*+')""")
 _OPTS_OUT = regex.compile(
-    r"""(?ix)\s(?:spellcheck\s*+=\s*+["']?false|(?<!<(?:html|body)\b[^<>]{0,200})(?:translate=["']?no\b
+    r"""(?ix)\s(?:spellcheck\s*+=\s*+["']?false
+    | (?=translate=|class(?:name)?=)(?<!<(?:html|body)\b[^<>]{0,200})(?:translate=["']?no\b
     | class(?:name)?=["'](?:[^"'<>]{0,200}\ )?
         (?:notranslate|mermaid|plantuml|hljs|language-\w++)[ "']))"""
 )
@@ -78,7 +79,8 @@ def _opted_out(text: str) -> Iterator[Edit]:
 
 def without_opted_out(source: Mapped) -> Mapped:
     """Drop the elements that say they are not prose, as by `spellcheck="false"`."""
-    return source.edited(_opted_out(source.text)) if _OPTS_OUT.search(source.text) else source
+    may_have = "=" in source.text and _OPTS_OUT.search(source.text)
+    return source.edited(_opted_out(source.text)) if may_have else source
 
 
 def attributes(tag: Mapped) -> Iterator[Block]:
