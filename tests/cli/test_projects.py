@@ -59,7 +59,10 @@ def test_a_file_outside_the_project_is_named_and_not_read(virgola):
 def test_fix_names_the_included_files_that_it_leaves(virgola):
     write({"main.tex": SLIP + "\\input{a}", "a.tex": SLIP})
     assert "a.tex: left as it is" in virgola("fix", "main.tex")[2]
-    assert (Path("main.tex").read_text(), Path("a.tex").read_text()) == (MENDED + "\\input{a}", SLIP)
+    assert (Path("main.tex").read_text(), Path("a.tex").read_text()) == (
+        MENDED + "\\input{a}",
+        SLIP,
+    )
 
 
 def test_a_chapter_has_the_language_and_the_macros_of_its_document(virgola):
@@ -85,7 +88,8 @@ def test_the_latex_setting_is_used(virgola):
         ({"0": "\\input{1}", "1": "\\input{0}\\input{1}"}, 1, None),
         ({str(n): f"\\input{{{n + 1}}}" for n in range(110)}, 100, "100 levels"),
         (
-            {str(n): "" for n in range(1_002)} | {"0": "".join(f"\\input{{{n}}}" for n in range(1, 1_002))},
+            {str(n): "" for n in range(1_002)}
+            | {"0": "".join(f"\\input{{{n}}}" for n in range(1, 1_002))},
             1_000,
             "1,000 included files",
         ),

@@ -97,3 +97,15 @@ def test_a_model_is_loaded_only_when_its_language_appears(caplog):
     checker = Checker()
     checker.results(checker.read(ZH, find_format(PurePath("a.txt"))).sentences)
     assert [record.args[0] for record in caplog.records if "runs on" in record.msg] == ["zh"]
+
+
+@pytest.mark.parametrize(
+    ("source", "setting", "expected"),
+    [
+        (f"{EN}\n\n{IT}", "en", {"in Italian, which the setting `language` leaves out": 1}),
+        (f"# Heute\n\n{DE}", "auto", {"in a language that Virgola does not check": 2}),
+        (f"# import\n\n{JA}", "auto", {}),
+    ],
+)
+def test_sentences_that_are_left_out_are_counted_by_reason(checker, source, setting, expected):
+    assert checker.read(source, find_format(PurePath("a.md")), setting).left_out == expected

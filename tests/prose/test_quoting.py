@@ -54,7 +54,7 @@ UNQUOTED = [
 
 
 def replaced(name, source, old, new):
-    [block] = blocks_of(name, source)
+    [block] = (block for block in blocks_of(name, source) if old in block.prose.text)
     start = block.prose.text.index(old)
     edits = place_in(block, Edit(start, start + len(old), new), source)
     return edits and apply_edits(source, edits)

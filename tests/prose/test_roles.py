@@ -2,8 +2,8 @@ from pathlib import PurePath
 
 import pytest
 
-from support import blocks_of, prose_of
 from notebooks import notebook
+from support import blocks_of, prose_of
 from virgola.prose.formats import PLAIN, find_format, read_blocks
 from virgola.prose.names import names
 

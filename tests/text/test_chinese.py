@@ -34,7 +34,11 @@ def test_a_fix_is_in_the_writers_own_characters(habit, marked, written):
 
 @pytest.mark.parametrize(
     ("marked", "expected"),
-    [("這個軟[體>件]很好。", True), ("他的網[路>络]很慢。", True), ("他[門>们]的軟體很好。", False)],
+    [
+        ("這個軟[體>件]很好。", True),
+        ("他的網[路>络]很慢。", True),
+        ("他[門>们]的軟體很好。", False),
+    ],
 )
 def test_a_regional_word_is_no_slip(marked, expected):
     edit, typed = marked_edit(marked)

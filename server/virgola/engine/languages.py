@@ -52,8 +52,8 @@ class Languages:
         main = self.by_code.get(declared[0])
         return main.code if main and self._identifier.could_be(text, main) else FOREIGN
 
-    def _why_left_out(self, text: str, by_setting: bool) -> str:
-        if not (language := self.by_code.get(self._identifier.identify(text) or FOREIGN)):
+    def _why_left_out(self, code: str | None, by_setting: bool) -> str:
+        if not (language := self.by_code.get(code or FOREIGN)):
             return "in a language that Virgola does not check"
         cause = (
             "the setting `language` leaves out" if by_setting else "the document does not declare"
@@ -95,10 +95,11 @@ class Languages:
                 kept.append(
                     sentence if code == first else sentence._replace(passage=Passage(code, text))
                 )
-            elif (
-                left_out is not None and (known := self._identifier.identify(text)) != UNDECIDED_HAN
-            ):
-                left_out[
-                    self._why_left_out(text if known else _plain(block.prose.text), not own)
-                ] += 1
+            elif left_out is not None:
+                found = self._identifier.identify(text) or self._identifier.identify(
+                    _plain(block.prose.text)
+                )
+                # A name or a stray word in a document that is checked is not worth telling of.
+                if found not in (None, UNDECIDED_HAN) or (own or whole)[0] not in self.by_code:
+                    left_out[self._why_left_out(found, not own)] += 1
         return _in_simplified(kept)

@@ -91,6 +91,7 @@ _GO_OUTPUT = regex.compile(r"(?ims)^[ \t]*+(?:unordered )?output:.*+")
 _GO_LISTING = regex.compile(r"(?m)(?<=^[ \t]*//)\t")
 _CGO = regex.compile(r'\s*+import\s++"C"')
 _GENERATED = regex.compile(r"(?m)^\W*+(?:Code generated .* DO NOT EDIT|@generated\b)")
+_END_OF_PHP = regex.compile(r"\?>")
 _BLADE = regex.compile(r"(?m)@php\b(?!\()(?s:.*?)(?:@endphp|\Z)|^[ \t]*+@[a-z].*+")
 _INLINE_TAG = regex.compile(
     r"\{@\w[^{}\n]*+\}|<(?:see|paramref|typeparamref) [^<>\n]*+>|<c>[^<\n]*+</c>|[@\\][pca] \w++"
@@ -175,7 +176,12 @@ def read(lexer: str, source: Mapped) -> list[Block]:
         )
     if _GENERATED.search(source.text, endpos=2_000):
         return []
-    blocks = _template(source) if lexer == "php" else []
+    blocks: list[Block] = []
+    if lexer == "php":
+        source = source.sub(
+            _END_OF_PHP, "\n?>"
+        )  # It ends a line comment too, unknown to the lexer.
+        blocks = _template(source)
     if lexer in ("javascript", "jsx", "tsx") and regex.search(r"</[\w.]*+>|/>", source.text):
         from virgola.prose import jsx  # Its grammar is loaded only where there are elements.
 

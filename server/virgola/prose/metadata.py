@@ -30,7 +30,7 @@ _TOML = regex.compile(
     (?: (?P<quote>"{3})(?P<text>(?:\\.|[^\\])*?)"{3} | (?P<quote>'{3})(?P<text>.*?)'{3}
       | (?P<quote>")(?P<text>(?:\\.|[^"\\\n])*+)" | (?P<quote>')(?P<text>[^'\n]*+)' | \#[^\n]*+ )"""
 )
-_YAML_SYNTAX = regex.compile(r""":(?!\S)|\s\#|(?:^|[:-] )\s*+[-?,\[\]{}#&*!|>'"%@`]|:\s*+$""")
+_YAML_SYNTAX = regex.compile(r""":(?!\S)|\s\#|(?:^|(?<=[:-]) )\s*+[-?,\[\]{}#&*!|>'"%@`]""")
 _INDENTS = regex.compile(r"(?m)^[ \t]++")
 
 
@@ -64,7 +64,7 @@ def _values(text: str) -> list[tuple[int, int, str, Role]]:
                 if in_mapping and keys[-1] is None:
                     keys[-1] = event.value
                     continue
-                role = role_of(keys[-1] or "")
+                role = None if keys == ["label"] else role_of(keys[-1] or "")  # That is an id.
                 if role and _OF_OTHERS.isdisjoint(keys) and not (event.tag or event.anchor):
                     style = event.style or ("," if opened[-1].flow_style else "")
                     marks: Any = event
