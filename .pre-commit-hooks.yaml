@@ -3,7 +3,7 @@
   description: Check grammar and spelling in prose files
   entry: virgola check
   language: python
-  files: '(?i)\.(md|markdown|mdx|qmd|rmd|rst|tex|typ|html?|txt)$'
+  files: '(?i)\.(md|markdown|mdx|qmd|rmd|rst|adoc|asciidoc|org|ipynb|tex|typ|html?|txt)$'
   exclude: '(?i)(^|/)(requirements[^/]*|constraints[^/]*|CMakeLists)\.txt$'
   require_serial: true
 - id: virgola-commit-message

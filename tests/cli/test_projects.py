@@ -56,6 +56,12 @@ def test_a_file_outside_the_project_is_named_and_not_read(virgola):
     assert (status, errors.count("outside the project")) == (0, 2)
 
 
+def test_an_included_file_past_a_limit_does_not_stop_the_others(virgola):
+    write({"main.tex": "\\input{deep}\\input{a}", "deep.tex": "{" * 200, "a.tex": SLIP})
+    status, output, errors = virgola("check", "main.tex")
+    assert (status, "a.tex:1" in output, "deep.tex: its markup" in errors) == (2, True, True)
+
+
 def test_fix_names_the_included_files_that_it_leaves(virgola):
     write({"main.tex": SLIP + "\\input{a}", "a.tex": SLIP})
     assert "a.tex: left as it is" in virgola("fix", "main.tex")[2]

@@ -55,6 +55,13 @@ class _Part(NamedTuple):
     """Where LaTeX looks first: beside the main file, or beside the last imported one."""
 
 
+def _includes(source: str, format: Format, attributes: dict[str, str]) -> list[Include]:
+    """A file that is past a limit is named when it is checked."""
+    with suppress(InputError):
+        return includes(source, format, attributes)
+    return []
+
+
 def _candidates(include: Include, part: _Part, root: Path) -> Iterator[Path]:
     """Formats other than LaTeX look beside the including file first."""
     name, here = include.name, part.path.parent
@@ -107,7 +114,7 @@ class _Walk:
         self, part: _Part, source: str, root: Path, known: dict[str, str]
     ) -> Iterator[_Part]:
         declared, lines = declarations(source, part.format), LineIndex(source)
-        first = {i.name: i for i in reversed(includes(source, part.format, known))}
+        first = {i.name: i for i in reversed(_includes(source, part.format, known))}
         for number, include in enumerate(sorted(first.values())):
             found = self._find(include, part, root)
             if len(part.folders) > MAX_NESTING:
@@ -174,7 +181,7 @@ def follow(
     named = {
         Path(include.name).stem
         for path, format in formats.items()
-        for include in includes(walk.source(path), format, {})
+        for include in _includes(walk.source(path), format, {})
     }
     # A main file goes before its chapters, which take their language from it.
     for path in sorted(formats, key=lambda path: (path.stem in named, len(path.parts))):

@@ -218,4 +218,6 @@ def _read(source: Mapped, own: Own) -> list[Block]:
 
 
 def read(source: Mapped, setting: Macros = NO_MACROS, preamble: str = "") -> list[Block]:
-    return _read(source, own_macros(setting, preamble + definitions_in(source.text), _read))
+    defined = definitions_in(source.text)
+    defined = preamble if defined in preamble else preamble + defined  # Its parts share one result.
+    return _read(source, own_macros(setting, defined, _read))

@@ -34,7 +34,7 @@ class Definition(NamedTuple):
 
 def definitions_in(source: str) -> str:
     """Their text alone, to be read together with another part of the document."""
-    return "".join(f"{match[0]}\n" for match in _DEFINITION.finditer(source))
+    return "".join(f"{match[0]}\n" for match in _DEFINITION.finditer(source)).replace("\r\n", "\n")
 
 
 def definitions(source: str) -> Iterator[Definition]:
