@@ -30,7 +30,7 @@ def _package(arguments: argparse.Namespace) -> None:
 
 
 def _screen(arguments: argparse.Namespace) -> None:
-    from virgola_export.screen_fit import fit_screen
+    from virgola_export.fit.screen import fit_screen
 
     fit_screen(read_recipe(arguments.recipe), arguments.data, arguments.model)
 
@@ -53,7 +53,7 @@ def _score(arguments: argparse.Namespace) -> None:
 
 
 def _calibrate(arguments: argparse.Namespace) -> None:
-    from virgola_export.calibration import fitted, report, samples
+    from virgola_export.fit.calibration import fitted, report, samples
     from virgola_export.scoring.command import Scoring
 
     scoring = Scoring(Checker(folders=arguments.model), Profile(), max(arguments.every, 1), False)
@@ -76,7 +76,7 @@ def _italian_words(arguments: argparse.Namespace) -> None:
 
 
 def _spelling(arguments: argparse.Namespace) -> None:
-    from virgola_export.spelling_fit import fit_spelling
+    from virgola_export.fit.spelling import fit_spelling
 
     print(*fit_spelling(Checker(), arguments.data), sep="\n")
 

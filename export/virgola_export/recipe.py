@@ -13,6 +13,7 @@ from virgola.errors import InputError
 @dataclass(frozen=True)
 class Shape:
     backbone: str
+    revision: str = "main"
     lora_rank: int = 16
     lora_layers: int = 9
     decoder_width: int = 256
@@ -25,6 +26,11 @@ class Shape:
     """After so many layers, the states are taught to show where an edit is due, for a screen."""
     p_copy: bool = True
     """False leaves the offsets out of the copy score, for the ablation."""
+
+    @property
+    def source(self) -> str:
+        """The backbone's name, then `@` and its revision."""
+        return f"{self.backbone}@{self.revision}"
 
 
 @dataclass(frozen=True)
@@ -71,6 +77,12 @@ class Source:
     """Kinds of noise in place of the recipe's. Sentences with no place for them are left out."""
     drills: dict[str, float] = field(default_factory=dict)
     """Kinds of slip, for English sentences composed from the files' words in place of their own."""
+    replays: list[str] = field(default_factory=list)
+    """Files of pairs. With the chance `errors`, one of their slips is made in a sound sentence."""
+    corrected: bool = False
+    """Whether pairs serve as clean text, by their corrections."""
+    mined: float = 1.0
+    """The share of what is drawn that is used: what the model does worst on as the stage starts."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +102,22 @@ class Screen:
 
 
 @dataclass(frozen=True)
+class Trial:
+    """Held-out text, on which the judge's proposals are labelled."""
+
+    files: list[str]
+    sentences: int
+    weight: float = 1.0
+
+
+@dataclass(frozen=True)
+class Judging:
+    trials: list[Trial] = field(default_factory=list)
+    sure: float = 0.9
+    likely: float = 0.5
+
+
+@dataclass(frozen=True)
 class Recipe:
     language: str
     model: Shape
@@ -102,6 +130,15 @@ class Recipe:
     max_tokens: int = 72
     offset_weight: float = 0.5
     screen: Screen = field(default_factory=Screen)
+    edition: str = "learner"
+    """`build` refuses the edition "open" any corpus whose terms do not allow commercial use."""
+    follows: str = ""
+    """A recipe beside this one, which `build` trains first and goes on from."""
+    held_out: float = 0.0
+    """The share of each file that is not trained on, but picks checkpoints and fits the judge."""
+    judge: Judging = field(default_factory=Judging)
+    scores: dict[str, int] = field(default_factory=dict)
+    """Dev files that `build` reports on, each with the N of every Nth sentence."""
 
 
 def _table(path: Path, extended_by: tuple[Path, ...] = ()) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Read M2, TSV and plain text corpora, gzipped or not."""
+"""Read M2, TSV, slips and plain text corpora, gzipped or not."""
 
 import gzip
 import re
@@ -14,6 +14,7 @@ from rapidfuzz.distance import Indel
 from virgola.errors import InputError
 from virgola.text.characters import plain
 from virgola_export.data.detokenise import detokenise
+from virgola_export.data.own import both_readings
 
 # Non-words reach the model already mended by the spelling check, so it trains on them mended.
 _SPELLING_TYPES = {"R:SPELL", "R:CLC_S", "R:CLC_SA"}
@@ -42,8 +43,8 @@ class M2Sentence:
 
 def corpus_format(path: Path) -> str:
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if suffix not in (".m2", ".tsv", ".txt"):
-        raise InputError(f"{path}: a corpus must be .m2, .tsv or .txt, gzipped or not")
+    if suffix not in (".m2", ".tsv", ".txt", ".slips"):
+        raise InputError(f"{path}: a corpus must be .m2, .tsv or .txt, gzipped or not, or .slips")
     return suffix[1:]
 
 
@@ -100,10 +101,14 @@ def _sentence_by_sentence(source: str, target: str) -> Iterator[Pair]:
 
 
 def read_pairs(path: Path) -> Iterator[Pair]:
-    """Each sentence of an M2 or TSV file with one correction, as untokenised text.
+    """Each sentence of a file of pairs with one correction, as untokenised text.
 
     Of several references in a TSV file it takes the nearest, and in an M2 file the first.
     """
+    if corpus_format(path) == "slips":
+        lines = (line for line in read_lines(path) if line.strip() and not line.startswith("#"))
+        yield from (Pair(*both_readings(line)) for line in lines)
+        return
     if corpus_format(path) == "tsv":
         for line in filter(None, read_lines(path)):
             source, *targets = (" ".join(plain(cell).split()) for cell in line.split("\t"))

@@ -1,8 +1,10 @@
 """Draw a stage's examples from its sources, and group them into batches."""
 
+import math
 import re
+import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -11,6 +13,7 @@ from virgola.errors import InputError
 from virgola.inference.offsets import offset_label
 from virgola.inference.tokens import Vocabulary
 from virgola.text.characters import plain
+from virgola_export.data import own
 from virgola_export.data.corpora import (
     Pair,
     corpus_format,
@@ -20,6 +23,7 @@ from virgola_export.data.corpora import (
 )
 from virgola_export.data.labels import Steps, decoder_steps, position_offsets
 from virgola_export.data.noise import Noise
+from virgola_export.data.replay import Replay
 from virgola_export.recipe import Recipe, Source, Stage
 
 _MAX_ERRORS = 4
@@ -39,6 +43,55 @@ def make_example(pair: Pair, vocabulary: Vocabulary) -> Example:
     return Example(source, target, labels, decoder_steps(source, target))
 
 
+Miner = Callable[[int, list[Example]], list[Example]]
+"""Given a source's place in its stage and its examples, the same with the hardest first."""
+
+
+def fits(example: Example, recipe: Recipe) -> bool:
+    within_reach = max(example.steps.jump) < recipe.model.copy_window
+    return within_reach and 2 < len(example.source) <= recipe.max_tokens
+
+
+def batched(examples: Iterable[Example], tokens: int, random: Random) -> list[list[Example]]:
+    """Batches whose sources are all of one length, so that the encoder never sees padding."""
+    by_length = defaultdict(list)
+    for example in examples:
+        by_length[len(example.source)].append(example)
+    batches = []
+    for length, alike in sorted(by_length.items()):
+        random.shuffle(alike)
+        count = min(max(round(len(alike) * length / tokens), 1), len(alike))
+        batches += [alike[i::count] for i in range(count)]
+    random.shuffle(batches)
+    return batches
+
+
+def corpus_files(patterns: Iterable[str], data: Path) -> Iterator[tuple[str, Path]]:
+    """Each file that the patterns match, and its name as a recipe would give it."""
+    for pattern in patterns:
+        prefix, root = (own.OWN, own.FOLDER) if pattern.startswith(own.OWN) else ("", data)
+        if not (paths := sorted(root.glob(pattern.removeprefix(prefix)))):
+            raise InputError(f"{root} has no file that matches {pattern.removeprefix(prefix)}")
+        yield from ((prefix + path.relative_to(root).as_posix(), path) for path in paths)
+
+
+def is_held_out(sentence: str, share: float) -> bool:
+    """By the sentence alone, so that it stays held out as a corpus grows."""
+    return zlib.crc32(sentence.encode()) < share * 2**32
+
+
+def held_out_pairs(patterns: Iterable[str], data: Path, share: float) -> list[Pair]:
+    """In a fixed random order. A clean sentence is its own correction."""
+    pairs: list[Pair] = []
+    for _, path in corpus_files(patterns, data):
+        if corpus_format(path) == "txt":
+            pairs += (Pair(line, line) for line in map(plain, read_lines(path)) if line)
+        else:
+            pairs += read_pairs(path)
+    kept = [pair for pair in pairs if is_held_out(pair.target, share)]
+    return Random(0).sample(kept, len(kept))
+
+
 class TrainingData:
     """The corpora of a recipe. A stage's batches depend on the recipe and the files alone."""
 
@@ -47,30 +100,31 @@ class TrainingData:
         self._pairs: dict[Path, list[Pair]] = {}
         self._clean: dict[Path, list[tuple[str, str]]] = {}
         sources = [source for stage in recipe.stages for source in stage.sources]
-        for path in sorted({path for source in sources for path in self._paths(source.files)}):
+        share = recipe.held_out
+        for path in sorted({path for s in sources for path in self._paths(s.files + s.replays)}):
             if corpus_format(path) == "txt":
                 paragraphs = ([*map(plain, lines)] for lines in read_paragraphs(path))
                 self._clean[path] = [
-                    pair for p in paragraphs for pair in zip(p, [*p[1:], ""], strict=True)
+                    (sentence, following * (not is_held_out(following, share)))
+                    for p in paragraphs
+                    for sentence, following in zip(p, [*p[1:], ""], strict=True)
+                    if not is_held_out(sentence, share)
                 ]
             else:
-                self._pairs[path] = list(read_pairs(path))
+                self._pairs[path] = [
+                    p for p in read_pairs(path) if not is_held_out(p.target, share)
+                ]
         real = [pair for pairs in self._pairs.values() for pair in pairs]
         clean = [sentence for lines in self._clean.values() for sentence, _ in lines]
         lists = (line for p in self._paths(recipe.noise.confusion_files) for line in read_lines(p))
-        # The noise takes its word frequencies from clean text or, without any, from corrections.
-        counted = clean or [pair.target for pair in real]
-        self._noise = Noise(recipe.noise, real, counted, recipe.language, lists)
-        for source in sources:
-            self._noise.check(source.weights)
         self.sound = [*clean, *(pair.target for pair in real)]
         """Every sentence that the model is taught to write."""
+        self._noise = Noise(recipe.noise, real, self.sound, recipe.language, lists)
+        for source in sources:
+            self._noise.check(source.weights)
 
     def _paths(self, patterns: list[str]) -> Iterator[Path]:
-        for pattern in patterns:
-            if not (paths := sorted(self._folder.glob(pattern))):
-                raise InputError(f"{self._folder} has no file that matches {pattern}")
-            yield from paths
+        return (path for _, path in corpus_files(patterns, self._folder))
 
     def draw(self, source: Source, random: Random) -> Iterator[Pair]:
         """Pairs without end, in a new order and with new noise on every pass over the files."""
@@ -83,7 +137,15 @@ class TrainingData:
             raise InputError(f"the pattern {source.containing!r}: {error}") from error
         pairs = [pair for path in paths for pair in self._pairs.get(path, []) if holds(pair.target)]
         clean = [lines for path in paths for lines in self._clean.get(path, []) if holds(lines[0])]
+        if source.corrected or source.replays:
+            pairs, clean = [], clean + [(pair.target, "") for pair in pairs]
         clean = [(a, b * (len(b) <= source.longest)) for a, b in clean if len(a) <= source.longest]
+        if source.replays:
+            slips = (pair for path in self._paths(source.replays) for pair in self._pairs[path])
+            sound = random.sample([sentence for sentence, _ in clean], len(clean))
+            replay = Replay(slips, sound, self._noise.slips)
+            while True:
+                yield replay.pair(source.errors, random)
         while True:
             drawn = False
             for i in random.sample(range(len(pairs) + len(clean)), len(pairs) + len(clean)):
@@ -124,27 +186,26 @@ class TrainingData:
             return self._noise.splice(*clauses)
         return Pair(sentence, sentence)
 
-    def batches(self, stage: Stage, vocabulary: Vocabulary) -> list[list[Example]]:
-        """Batches whose sources are all of one length, so that the encoder never sees padding."""
-        recipe = self._recipe
-        random = Random(f"{recipe.seed} {stage.name}")
-        by_length = defaultdict(list)
-        for source in stage.sources:
+    def examples(
+        self, source: Source, tokens: float, vocabulary: Vocabulary, random: Random
+    ) -> Iterator[Example]:
+        pairs = self.draw(source, random)
+        while tokens > 0:
+            if fits(example := make_example(next(pairs), vocabulary), self._recipe):
+                tokens -= len(example.source)
+                yield example
+
+    def batches(
+        self, stage: Stage, vocabulary: Vocabulary, mine: Miner | None = None
+    ) -> list[list[Example]]:
+        """Without a miner, a source that is to be mined is used as it comes."""
+        random = Random(f"{self._recipe.seed} {stage.name}")
+        examples: list[Example] = []
+        for number, source in enumerate(stage.sources):
             wanted = stage.tokens * source.share / sum(other.share for other in stage.sources)
-            pairs = self.draw(source, random)
-            while wanted > 0:
-                example = make_example(next(pairs), vocabulary)
-                length = len(example.source)
-                if (
-                    2 < length <= recipe.max_tokens
-                    and max(example.steps.jump) < recipe.model.copy_window
-                ):
-                    by_length[length].append(example)
-                    wanted -= length
-        batches = []
-        for length, examples in sorted(by_length.items()):
-            random.shuffle(examples)
-            count = min(max(round(len(examples) * length / recipe.batch_tokens), 1), len(examples))
-            batches += [examples[i::count] for i in range(count)]
-        random.shuffle(batches)
-        return batches
+            if mine and source.mined < 1:
+                drawn = [*self.examples(source, wanted / source.mined, vocabulary, random)]
+                examples += mine(number, drawn)[: math.ceil(len(drawn) * source.mined)]
+            else:
+                examples += self.examples(source, wanted, vocabulary, random)
+        return batched(examples, self._recipe.batch_tokens, random)

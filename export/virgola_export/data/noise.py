@@ -10,9 +10,9 @@ import regex
 from virgola.checks.dictionary import cased_like
 from virgola.errors import InputError
 from virgola.text.characters import STAND_IN
-from virgola.text.edits import Edit, Span, apply_edits
+from virgola.text.edits import Edit, apply_edits
 from virgola_export.data.corpora import Pair
-from virgola_export.data.slips.common import Slips, Words
+from virgola_export.data.slips.common import Slips, spans_of
 from virgola_export.recipe import NoiseRecipe
 
 _LANGUAGES = {"en": "English", "it": "Italian", "zh": "Chinese", "ja": "Japanese"}
@@ -26,14 +26,6 @@ def _slips_of(language: str) -> type[Slips]:
     return getattr(import_module(f"virgola_export.data.slips.{name.lower()}"), f"{name}Slips")
 
 
-def _spans(words: Words, sentence: str) -> list[Span]:
-    spans, end = [], 0
-    for word in words:
-        start = sentence.index(word, end)
-        spans.append(Span(start, end := start + len(word)))
-    return spans
-
-
 class Noise:
     def __init__(
         self,
@@ -44,8 +36,8 @@ class Noise:
         lists: Iterable[str] = (),
     ) -> None:
         self._recipe = recipe
-        self._slips = _slips_of(language)(recipe, pairs, clean, lists)
-        self._kinds = self._slips.kinds()
+        self.slips = _slips_of(language)(recipe, pairs, clean, lists)
+        self._kinds = self.slips.kinds()
         self._conjunctions = set(recipe.conjunctions.title().split())
         self.check(recipe.weights)
 
@@ -61,8 +53,8 @@ class Noise:
                 for pattern, text, weight in self._recipe.rewrites[kind]
                 for match in regex.finditer(pattern, sentence)
             ]
-        words = self._slips.split(sentence)
-        spans = _spans(words, sentence)
+        words = self.slips.split(sentence)
+        spans = spans_of(words, sentence)
         return [
             (Edit(spans[start].start, spans[end - 1].end, text), weight)
             for start, end, text, weight in self._kinds[kind](words)
@@ -89,14 +81,14 @@ class Noise:
         if not found:
             return sentence
         [(edit, _)] = random.choices(found, [weight for _, weight in found])
-        if self._slips.space and kind not in self._recipe.rewrites:
+        if self.slips.space and kind not in self._recipe.rewrites:
             return self._spaced(edit, sentence)
         return apply_edits(sentence, [edit])
 
     def splice(self, first: str, second: str) -> Pair:
         """Two sentences joined by a comma, where the first ends in a full stop."""
-        target, counts = f"{first} {second}", self._slips.counts
-        opening = self._slips.split(second)[0]
+        target, counts = f"{first} {second}", self.slips.counts
+        opening = self.slips.split(second)[0]
         if not (first.endswith(".") and opening[0].isalpha()) or opening in self._conjunctions:
             return Pair(first, first)
         stays = opening.split("'")[0] in self._recipe.capitalised.split()
@@ -115,17 +107,17 @@ class Noise:
     def with_stand_ins(self, sentence: str, random: Random) -> str:
         """Replace a noun phrase or two, much as inline code takes their place."""
         for _ in range(random.randint(1, 2)):
-            words = self._slips.split(sentence)
-            spans, nouns = _spans(words, sentence), []
+            words = self.slips.split(sentence)
+            spans, nouns = spans_of(words, sentence), []
             for i, (word, span) in enumerate(zip(words, spans, strict=True)):
                 article = i > 0 and words[i - 1].lower() in _ARTICLES
                 joined = {"'", "-"} & {*sentence[max(span.start - 1, 0) : span.end + 1]}
-                if self._slips.may_be_code(word, article) and not joined:
+                if self.slips.may_be_code(word, article) and not joined:
                     nouns.append((spans[i - article].start, span))
             if nouns:
                 phrase, noun = random.choice(nouns)
                 start = random.choice((phrase, phrase, noun.start))
-                beside = start == noun.start and self._slips.space and random.random() < 0.4
+                beside = start == noun.start and self.slips.space and random.random() < 0.4
                 kept = f" {noun.of(sentence)}" if beside else ""
                 sentence = f"{sentence[:start]}{STAND_IN}{kept}{sentence[noun.end :]}"
         return sentence

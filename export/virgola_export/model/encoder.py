@@ -93,6 +93,8 @@ class Encoder(nn.Module):
         positions = torch.arange(ids.shape[1], device=ids.device) + self.first_position
         x = self.word(ids) + self.position(positions) + self.token_type(positions * 0)
         states = [self.norm(x)]
+        if torch.is_autocast_enabled("cpu"):  # Or each sum with them would be in fp32 again.
+            states[0] = states[0].bfloat16()
         for layer in self.layer:
             states.append(layer(states[-1]))
         return states

@@ -16,16 +16,17 @@ from virgola_export.recipe import Shape
 
 
 def backbone_file(backbone: str, name: str) -> Path:
-    """A file of a backbone, which is a folder or a name on the Hugging Face hub."""
-    return (
-        Path(backbone, name) if Path(backbone).is_dir() else Path(hf_hub_download(backbone, name))
-    )
+    """A file of a backbone: a folder or a name on the Hugging Face hub, with any `@revision`."""
+    place, _, revision = backbone.partition("@")
+    if Path(place).is_dir():
+        return Path(place, name)
+    return Path(hf_hub_download(place, name, revision=revision or None))
 
 
 def build_model(shape: Shape, weights: Path | None = None, kept: Sequence[int] = ()) -> PolPc:
     """The backbone with new heads, or with the trained `weights`. It may keep only some tokens."""
-    config = json.loads(backbone_file(shape.backbone, "config.json").read_bytes())
-    backbone = read_backbone(backbone_file(shape.backbone, "model.safetensors"))
+    config = json.loads(backbone_file(shape.source, "config.json").read_bytes())
+    backbone = read_backbone(backbone_file(shape.source, "model.safetensors"))
     if kept:
         config["vocab_size"], backbone = len(kept), pruned_weights(backbone, kept)
     model = PolPc(config, shape, kept)

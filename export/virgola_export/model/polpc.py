@@ -139,6 +139,10 @@ class PolPc(nn.Module):
         for probe in self.probes.values():
             nn.init.constant_(probe.get_parameter("bias"), USUAL_EDIT_ODDS)
         self.rough_scores: Callable[[Tensor], Tensor] = lambda x: x @ self.encoder.word.weight.T
+        self.in_bf16 = False
+
+    def autocast(self) -> torch.autocast:
+        return torch.autocast(self.offsets.weight.device.type, torch.bfloat16, self.in_bf16)
 
     def trained(self) -> dict[str, nn.Parameter]:
         return {name: p for name, p in self.named_parameters() if p.requires_grad}
@@ -153,7 +157,7 @@ class PolPc(nn.Module):
 
     def _read(self, states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         dropped = self.dropout(states)
-        return states, self.offsets(dropped).log_softmax(-1), self.memory(dropped)
+        return states, self.offsets(dropped).float().log_softmax(-1), self.memory(dropped)
 
     def generate(self, query: Tensor, at_cursor: Tensor) -> Tensor:
         """log P_gen (equation 6), [n, vocabulary]. The token at the cursor is P-copy's to write."""
@@ -179,6 +183,15 @@ class PolPc(nn.Module):
         edited = (batch.labels == NULL).float().scatter_add(1, batch.cursor, departs).clamp(max=1)
         scores = (probe(by_depth[int(n)])[..., 0].float() for n, probe in self.probes.items())
         return sum(F.binary_cross_entropy_with_logits(s, edited, reduction="sum") for s in scores)
+
+    def surprise(self, batch: Batch) -> Tensor:
+        """[B]: for each sentence, the loss of the gate and the copy at its worst step."""
+        previous = self.encoder.word(batch.previous)
+        gate, copy, _ = self.decoder(*self.encode(batch.source), previous, batch.cursor, batch.run)
+        gate = gate.float()
+        copied = F.logsigmoid(gate) + copy.gather(2, batch.jump.clamp(min=0)[..., None])[..., 0]
+        right = torch.where(batch.jump == GENERATE, F.logsigmoid(-gate), copied)
+        return -right.masked_fill(batch.jump == PADDING, 0).amin(1)
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Loss_gen and Loss_off (equations 13 and 5), each summed over the batch.

@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from virgola.inference.weights import LORA_SCALE
 from virgola_export.model.encoder import Projection
@@ -16,6 +17,9 @@ from virgola_export.model.polpc import PolPc
 Product = Callable[[Tensor], Tensor]
 PRECISIONS = ("fp32", "bf16", "int8")
 _X86 = ("x86_64", "AMD64")
+_USUAL_ROWS = 600
+_BF16_GAIN = 2.0
+"""bf16 also speeds up the rest of a step, so it wins with products this much slower than int8's."""
 
 
 def _int8_product(weight: Tensor, peaks: Tensor, bias: Tensor | None) -> Product:
@@ -45,11 +49,19 @@ def _int8_product(weight: Tensor, peaks: Tensor, bias: Tensor | None) -> Product
     return product
 
 
+def _bf16_product(weight: Tensor, bias: Tensor | None) -> Product:
+    """Its result stays in bf16, as everything between the products does under autocast."""
+    packed = torch.ops.mkldnn._reorder_linear_weight(weight.bfloat16().contiguous(), _USUAL_ROWS)
+    added = None if bias is None else bias.bfloat16()
+    return lambda x: torch.ops.mkldnn._linear_pointwise(x.bfloat16(), packed, added, "none", [], "")
+
+
 def _product(precision: str, weight: Tensor, peaks: Tensor, bias: Tensor | None = None) -> Product:
     if precision == "int8":
         return _int8_product(weight, peaks, bias)
-    matrix = weight.T.to(torch.bfloat16 if precision == "bf16" else torch.float32)
-    return lambda x: (x.to(matrix.dtype) @ matrix).float().add_(0 if bias is None else bias)
+    if precision == "bf16":
+        return _bf16_product(weight, bias)
+    return lambda x: F.linear(x, weight, bias)
 
 
 def fastest_precision() -> str:
@@ -61,9 +73,10 @@ def fastest_precision() -> str:
             start = time.process_time()
             product(x)
             times.append(time.process_time() - start)
-        return min(times)
+        return min(times) / (_BF16_GAIN if precision == "bf16" else 1)
 
-    return min(PRECISIONS, key=seconds)
+    has_bf16 = torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    return min((name for name in PRECISIONS if name != "bf16" or has_bf16), key=seconds)
 
 
 class _Adapted(torch.autograd.Function):
@@ -76,10 +89,12 @@ class _Adapted(torch.autograd.Function):
     def forward(
         ctx: Any, x: Tensor, a: Tensor, b: Tensor, forward: Product, back: Product
     ) -> Tensor:
+        y = forward(x)
+        x, a, b = x.to(y.dtype), a.to(y.dtype), b.to(y.dtype)
         low = (x @ a.T).mul_(LORA_SCALE)
         ctx.save_for_backward(x, low, a, b)
         ctx.back = back
-        return forward(x).addmm_(low, b.T)
+        return y.addmm_(low, b.T)
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, Tensor, Tensor, None, None]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from virgola.checks.dictionary import cased_like
 from virgola.text.characters import UNKNOWN
+from virgola.text.edits import Span
 from virgola_export.data.corpora import Pair
 from virgola_export.recipe import NoiseRecipe
 
@@ -28,6 +29,14 @@ class Slip(NamedTuple):
 
 Words = Sequence[str]
 Noiser = Callable[[Words], Iterable[Slip]]
+
+
+def spans_of(words: Words, sentence: str) -> list[Span]:
+    spans, end = [], 0
+    for word in words:
+        start = sentence.index(word, end)
+        spans.append(Span(start, end := start + len(word)))
+    return spans
 
 
 def _shortened(word: str) -> list[str]:

@@ -23,7 +23,7 @@ from virgola_export.data.corpora import (
     read_pairs,
 )
 from virgola_export.data.detokenise import detokenise
-from virgola_export.regression import minimise
+from virgola_export.fit.regression import minimise
 
 _SAMPLES = {
     "en/wi_locness/train.*": 900,

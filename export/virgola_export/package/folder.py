@@ -10,10 +10,10 @@ from virgola.errors import InputError
 from virgola.inference.manifest import SCREEN
 from virgola.inference.store import SPLICE
 from virgola_export.data.examples import TrainingData
-from virgola_export.graphs import export_graphs, export_masked, export_weights
 from virgola_export.model.loading import build_model
 from virgola_export.model.polpc import PolPc
 from virgola_export.model.vocabulary import kept_tokens
+from virgola_export.package.graphs import export_graphs, export_masked, export_weights
 from virgola_export.recipe import Recipe, Shape
 from virgola_export.train import CHECKPOINT
 
@@ -37,7 +37,7 @@ def package(
     """A folder that lacks them also gets the language's word lists and facts."""
     if not (run / CHECKPOINT).is_file():
         raise InputError(f"{run} holds no checkpoint: train into it first")
-    backbone = recipe.model.backbone
+    backbone = recipe.model.source
     corpora = TrainingData(recipe, data)
     draws = (corpora.draw(source, Random(recipe.seed)) for source in recipe.stages[-1].sources)
     sentences = [

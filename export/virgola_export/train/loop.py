@@ -2,6 +2,7 @@
 
 import ctypes
 import logging
+import os
 import sys
 import threading
 import time
@@ -16,14 +17,20 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from tqdm import tqdm
 
+from virgola.checks.dictionary import WORDS
+from virgola.checks.language import MODELS
 from virgola.errors import InputError
 from virgola.inference.pruning import KEPT
+from virgola_export.data.corpora import read_lines
 from virgola_export.data.examples import Example, TrainingData
 from virgola_export.model.loading import build_model
-from virgola_export.model.polpc import PADDING, Batch, PolPc
+from virgola_export.model.polpc import PolPc
 from virgola_export.model.precision import fastest_precision, use_precision
 from virgola_export.model.vocabulary import kept_tokens, load_vocabulary, tokens_to_keep
 from virgola_export.recipe import Recipe
+from virgola_export.train.batches import collate, size_of
+from virgola_export.train.mining import miner
+from virgola_export.train.snapshots import Snapshots
 
 CHECKPOINT = "checkpoint.safetensors"
 _SAVE_EVERY_SECONDS = 120
@@ -39,26 +46,6 @@ class Progress:
     steps: int = 0
     tokens: int = 0
     core_seconds: int = 0
-
-
-def collate(examples: Sequence[Example], device: torch.device) -> Batch:
-    def padded(rows: Sequence[Sequence[int]], padding: int = 0) -> torch.Tensor:
-        width = max(map(len, rows))
-        return torch.tensor([[*r, *[padding] * (width - len(r))] for r in rows], device=device)
-
-    return Batch(
-        source=padded([e.source for e in examples]),
-        labels=padded([e.labels for e in examples]),
-        previous=padded([e.target[:-1] for e in examples]),
-        cursor=padded([e.steps.cursor for e in examples]),
-        run=padded([e.steps.run for e in examples]),
-        jump=padded([e.steps.jump for e in examples], PADDING),
-        target=padded([e.target[1:] for e in examples]),
-    )
-
-
-def _size(batch: Sequence[Example]) -> int:
-    return sum(len(example.source) for example in batch)
 
 
 class Trainer:
@@ -84,8 +71,7 @@ class Trainer:
 
     def gradients(self, examples: Sequence[Example]) -> tuple[float, Sequence[torch.Tensor]]:
         """Loss_gen, and the gradients of the joint loss (equation 14)."""
-        bf16 = self.device.type == "cuda" and torch.cuda.is_bf16_supported()
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=bf16):
+        with self.model.autocast():
             generation, offset = self.model(collate(examples, self.device))
         loss = (generation + self.recipe.offset_weight * offset) / self.recipe.batch_tokens
         return float(generation.detach()), torch.autograd.grad(loss, [*self._trained.values()])
@@ -116,8 +102,13 @@ class Trainer:
             self.optimiser.step()
             progress.steps += 1
             progress.batch += len(batches)
-            progress.tokens += sum(map(_size, batches))
-        return loss / _size(own)
+            progress.tokens += sum(map(size_of, batches))
+        return loss / size_of(own)
+
+    def weights(self) -> dict[str, torch.Tensor]:
+        with self._lock:
+            copies = {name: tensor.clone() for name, tensor in self.parameters.items()}
+        return copies | self.model.token_list()
 
     def save(self) -> None:
         if not self.accelerator.is_main_process:
@@ -154,13 +145,19 @@ def train(recipe: Recipe, data: Path, run: Path, initial: Path | None = None) ->
     if not data.is_dir():
         raise InputError(f"{data}: no such data folder")
     _keep_freed_memory()
+    # oneDNN compiles a kernel for each shape, and by default keeps too few for batches that vary.
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "20000")
     torch.manual_seed(recipe.seed)
     run.mkdir(parents=True, exist_ok=True)
-    corpora, backbone = TrainingData(recipe, data), recipe.model.backbone
+    corpora, backbone = TrainingData(recipe, data), recipe.model.source
     if earlier := run / CHECKPOINT if (run / CHECKPOINT).exists() else initial:
         kept = kept_tokens(earlier)
     else:
-        kept = tokens_to_keep(backbone, corpora.sound) if recipe.model.prune_vocabulary else []
+        listed = (MODELS / recipe.language).glob(WORDS)
+        words = [word for path in listed for word in read_lines(path)]
+        texts = [*corpora.sound, *words, *map(str.capitalize, words)]
+        kept = tokens_to_keep(backbone, texts) if recipe.model.prune_vocabulary else []
     vocabulary = load_vocabulary(backbone, kept)
     trainer = Trainer(recipe, build_model(recipe.model, initial, kept), run / CHECKPOINT)
     if trainer.checkpoint.exists():
@@ -175,6 +172,7 @@ def train(recipe: Recipe, data: Path, run: Path, initial: Path | None = None) ->
     precision = fastest_precision() if on_cpu else "fp32"
     sample = corpora.batches(replace(recipe.stages[-1], tokens=recipe.batch_tokens), vocabulary)
     use_precision(trainer.model, precision, lambda: [trainer.gradients(b)[0] for b in sample])
+    trainer.model.in_bf16 = precision == "bf16" if on_cpu else torch.cuda.is_bf16_supported()
     # Two batches side by side get a third more from two cores than one batch spread over both.
     workers = min(torch.get_num_threads(), 2) if on_cpu and processes == 1 else 1
     torch.set_num_threads(torch.get_num_threads() // workers)
@@ -182,6 +180,7 @@ def train(recipe: Recipe, data: Path, run: Path, initial: Path | None = None) ->
     rank = f"process {trainer.accelerator.process_index + 1} of {processes}"
     log.info("training on %s from step %d, %s", place, progress.steps, rank)
 
+    snapshots = Snapshots(run, recipe, data, vocabulary, trainer.model)
     total, saved, mean_loss = trainer.total_tokens, time.monotonic(), 0.0
     pause = 1 if sys.stderr.isatty() else 60
     bar = tqdm(
@@ -196,17 +195,22 @@ def train(recipe: Recipe, data: Path, run: Path, initial: Path | None = None) ->
     with bar, ThreadPoolExecutor(workers) as pool:
         for stage in recipe.stages[progress.stage :]:
             bar.set_description(stage.name)
-            batches = corpora.batches(stage, vocabulary)
+            mine = miner(trainer.model, run / f"mined-{progress.stage}.json", trainer.device)
+            batches = corpora.batches(stage, vocabulary, mine)
             starts = range(progress.batch, len(batches), processes)
             for loss in pool.map(trainer.step, (batches[i : i + processes] for i in starts)):
                 mean_loss += (loss - mean_loss) * (0.03 if mean_loss else 1)
                 progress.core_seconds = round((time.process_time() - began) * processes)
                 bar.set_postfix(loss=mean_loss, core_min=progress.core_seconds // 60, refresh=False)
                 bar.update(min(progress.tokens, total) - bar.n)
+                if trainer.accelerator.is_main_process:
+                    snapshots.keep_if_due(trainer.weights, progress.tokens / total)
                 if time.monotonic() - saved > _SAVE_EVERY_SECONDS:
                     trainer.save()
                     saved = time.monotonic()
             progress.stage, progress.batch = progress.stage + 1, 0
             trainer.save()
+    if trainer.accelerator.is_main_process:
+        snapshots.save_best()
     trainer.accelerator.end_training()
     return progress

@@ -18,9 +18,9 @@ from virgola.errors import InputError
 from virgola.inference.model import least_doubt
 from virgola.inference.weights import Floats
 from virgola_export.data.examples import TrainingData
+from virgola_export.fit.screen_lessons import Lesson, States, read_lessons, save_screen
 from virgola_export.model.screen_head import ScreenHead
 from virgola_export.recipe import Recipe, Screen
-from virgola_export.screen_lessons import Lesson, States, read_lessons, save_screen
 
 _EPOCHS, _LEAST_STEPS, _WARMUP_STEPS = 4, 200, 50
 _BATCH_TOKENS = 1024

@@ -10,7 +10,7 @@ from torch.nn import functional as F
 
 from virgola.checks.language import Calibration
 from virgola.errors import InputError
-from virgola_export.regression import minimise
+from virgola_export.fit.regression import minimise
 from virgola_export.scoring.command import Scoring
 from virgola_export.scoring.corrector import findings_of
 

@@ -129,7 +129,8 @@ def _masked_graph(backbone: str) -> onnx.ModelProto:
     from optimum.exporters.onnx import main_export
 
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
-        main_export(backbone, folder, task="fill-mask", opset=_OPSET, do_validation=False)
+        local = backbone_file(backbone, "config.json").parent
+        main_export(str(local), folder, task="fill-mask", opset=_OPSET, do_validation=False)
         model = onnx.load(Path(folder, "model.onnx"))
     graph = model.graph
     nodes = list(graph.node)
@@ -160,7 +161,7 @@ def _write_manifest(backbone: str, files: Sequence[str], folder: Path) -> None:
     paths = {name: backbone_file(backbone, name) for name in (TOKENIZER, BACKBONE_WEIGHTS)}
     remote = {name: RemoteFile(sha256(path), path.stat().st_size) for name, path in paths.items()}
     # The hub's cache keeps files in a folder named after their revision.
-    source = Backbone(backbone, paths[TOKENIZER].parent.name, remote)
+    source = Backbone(backbone.partition("@")[0], paths[TOKENIZER].parent.name, remote)
     manifest = Manifest(FORMAT, source, {name: sha256(folder / name) for name in files})
     (folder / MANIFEST).write_text(manifest.to_json())
 
