@@ -6,13 +6,17 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 from random import Random
 
+from rapidfuzz.distance import OSA
+
 from virgola.errors import InputError
 from virgola_export.data.corpora import Pair
 from virgola_export.data.slips.common import Slips, spans_of
 
 _LONGEST = 4
 _FREQUENT = 1 / 1500
-"""Whether so frequent a word is wrong depends on its neighbour, which is replayed with it."""
+"""So frequent a word is replayed with its neighbour, unless the slip is a lookalike of it."""
+_AGAIN = 0.2
+"""The chance that a slip is used where it comes to rest in the very sentence that it came from."""
 _TRIES = 6
 
 
@@ -23,7 +27,9 @@ def _patterns(pair: Pair, slips: Slips, frequent: float) -> Iterator[Pair]:
     for kind, i, j, k, m in SequenceMatcher(None, *words, autojunk=False).get_opcodes():
         if kind == "equal" or max(j - i, m - k) > _LONGEST or {".", "。"} & {*words[1][k:m]}:
             continue
-        alone = i < j and any(slips.counts[word] < frequent for word in words[1][k:m])
+        old, new = "".join(words[0][i:j]), "".join(words[1][k:m])
+        alike = len(new) > 2 and OSA.distance(old, new) <= len(new) // 2
+        alone = i < j and (alike or any(slips.counts[word] < frequent for word in words[1][k:m]))
         for left, more in [(0, 0)] if alone else [(1, 0), (0, 1)]:
             if min(i, k) >= left and j + more <= len(wrong) and m + more <= len(right):
                 yield Pair(
@@ -37,8 +43,9 @@ class Replay:
 
     def __init__(self, pairs: Iterable[Pair], sentences: Sequence[str], slips: Slips) -> None:
         self._slips, self._text = slips, "\n".join(["", *sentences, ""])
+        self._originals = dict.fromkeys(pairs)
         frequent = _FREQUENT * slips.counts.total()
-        counts = Counter(p for pair in pairs for p in _patterns(pair, slips, frequent))
+        counts = Counter(p for pair in self._originals for p in _patterns(pair, slips, frequent))
         if not counts:
             raise InputError("there is no slip to replay in the files that `replays` names")
         self._patterns = [*counts]
@@ -65,4 +72,6 @@ class Replay:
             if random.random() >= errors:
                 wrong = right = random.choice((wrong, wrong, right))
             if around := self._around(right, random):
-                return Pair(wrong.join(around), right.join(around))
+                pair = Pair(wrong.join(around), right.join(around))
+                if pair not in self._originals or random.random() < _AGAIN:
+                    return pair
