@@ -10,7 +10,7 @@ from virgola.checks.suggestion import Suggestion
 from virgola.inference.decoding import Correction
 from virgola.inference.offsets import NULL
 from virgola.inference.tokens import Vocabulary
-from virgola.text.edits import Edit, apply_edits
+from virgola.text.edits import Edit
 
 _RIVAL_SHARE = 0.1
 """A runner-up is offered if it is at least this likely, relative to the best."""
@@ -21,6 +21,7 @@ class Proposal(NamedTuple):
     edits: tuple[Edit, ...]
     confidence: float
     doubt: float
+    null: float
 
 
 def _token_edits(correction: Correction, vocabulary: Vocabulary) -> Iterator[Proposal]:
@@ -31,7 +32,8 @@ def _token_edits(correction: Correction, vocabulary: Vocabulary) -> Iterator[Pro
             least = generated[0].probability * _RIVAL_SHARE
             options += [[token] for token, chance in generated[0].rivals if chance >= least]
         edits = (Edit(ends[start - 1], ends[end - 1], vocabulary.decode(ids)) for ids in options)
-        yield Proposal(tuple(edits), confidence, doubt)
+        null = float(correction.offsets[start:end, NULL].max(initial=0))
+        yield Proposal(tuple(edits), confidence, doubt, null)
 
 
 def proposals(
@@ -39,7 +41,7 @@ def proposals(
 ) -> list[Proposal]:
     script = spaced if language.spaced else unspaced
     merged: list[Proposal] = []
-    for edits, confidence, doubt in _token_edits(correction, vocabulary):
+    for edits, confidence, doubt, null in _token_edits(correction, vocabulary):
         if not language.spaced:
             edits = tuple(unspaced.fitted(edit, sentence) for edit in edits)
         if merged and script.belong_together(
@@ -47,9 +49,9 @@ def proposals(
         ):
             text = first.text + sentence[first.end : second.start] + second.text
             _, *earlier = merged.pop()
-            confidence, doubt = map(min, earlier, (confidence, doubt))
+            confidence, doubt, null = map(min, earlier, (confidence, doubt, null))
             edits = (Edit(first.start, second.end, text),)
-        merged.append(Proposal(edits, confidence, doubt))
+        merged.append(Proposal(edits, confidence, doubt, null))
     if not language.spaced:
         return merged
     return [Proposal(tuple(spaced.fitted(e, sentence) for e in edits), *p) for edits, *p in merged]
@@ -58,19 +60,24 @@ def proposals(
 def grammar_suggestions(
     found: list[Proposal], sentence: str, language: Language
 ) -> Iterator[Suggestion]:
-    underline, is_safe, kind_of = (
-        (spaced.underline, kinds.is_safe, kinds.kind_of)
+    underline, kind_of = (
+        (spaced.underline, kinds.kind_of)
         if language.spaced
-        else (unspaced.underline, unspaced.is_safe, unspaced.kind_of)
+        else (unspaced.underline, unspaced.kind_of)
     )
-    for (best, *others), confidence, doubt in found:
-        if apply_edits(sentence, [best]) != sentence and is_safe(best, sentence, language):
-            edits = [best, *(edit for edit in others if is_safe(edit, sentence, language))]
+    for proposal in found:
+        edits = [edit for edit in proposal.edits if edit.span.of(sentence) != edit.text]
+        if proposal.edits[0] in edits:
             if language.spaced:
                 edits = kinds.keeping_tense(edits, sentence, language)
-            rule, span = kind_of(edits[0], sentence, language), underline(edits[0], sentence)
-            chance = language.calibration.chance(rule, confidence)
-            yield Suggestion(rule, span, chance, (*dict.fromkeys(edits),), doubt)
+            yield Suggestion(
+                kind_of(edits[0], sentence, language),
+                underline(edits[0], sentence),
+                proposal.confidence,
+                (*dict.fromkeys(edits),),
+                proposal.doubt,
+                null=proposal.null,
+            )
 
 
 def suspect_commas(

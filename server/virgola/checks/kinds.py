@@ -1,4 +1,4 @@
-"""Name the kind of error that an edit mends, and refuse edits that would change what is said."""
+"""Name the kind of error that an edit mends."""
 
 from collections import Counter
 from itertools import permutations
@@ -9,11 +9,9 @@ from rapidfuzz.distance import OSA
 
 from virgola.checks.dictionary import stems
 from virgola.checks.language import Language
-from virgola.text.characters import STAND_IN, unaccented
+from virgola.text.characters import unaccented
 from virgola.text.edits import Edit
 
-_WRITABLE = regex.compile(r"[\p{Latin} ,.;:?!'-]*")
-"""Digits, brackets, quotes and stand-ins are never changed, and markup is never written."""
 _NOT_WORD = regex.compile(r"[^\pL\pN' -]")
 
 
@@ -21,13 +19,13 @@ def _words(text: str, language: Language) -> list[str]:
     return language.word.findall(text.lower())
 
 
-def _difference(old: str, new: str, language: Language) -> tuple[list[str], list[str]]:
+def difference(old: str, new: str, language: Language) -> tuple[list[str], list[str]]:
     """The words that go, and the words that come."""
     before, after = Counter(_words(old, language)), Counter(_words(new, language))
     return list((before - after).elements()), list((after - before).elements())
 
 
-def _letters(text: str) -> str:
+def letters(text: str) -> str:
     return "".join(filter(str.isalnum, text.lower()))
 
 
@@ -63,40 +61,6 @@ def _changes_tense(words: set[str], before: list[str], language: Language) -> bo
     )
 
 
-def is_safe(edit: Edit, sentence: str, language: Language) -> bool:
-    """False if the edit touches a name, a term, a number, a negation or a dialect's spelling."""
-    old, dictionary, classes = edit.span.of(sentence), language.dictionary, language.words
-    if not _WRITABLE.fullmatch(old + edit.text):
-        return False
-    gone, come = _difference(old, edit.text, language)
-    before, after = sentence[: edit.start].rstrip(" \"'("), sentence[edit.end :].lstrip(" \"'(")
-    # Only the writer knows how code is pronounced, and whether it is a name or a thing.
-    if after.startswith(STAND_IN) and classes.articles.issuperset(gone + come) and gone + come:
-        return False
-    by_ear = {sound.other for sound in language.sounds if sound.confidence is None}
-    if gone and come and {*gone, *come} <= by_ear:
-        return False  # The sound check decides between these.
-    if not all(map(dictionary.lists, _words(edit.text, language))):
-        return False
-    if _letters(old) == _letters(edit.text):
-        return before[-1:] != STAND_IN or old.lower() != edit.text.lower()
-    names = [
-        w for w in language.word.findall(old)[not before :] if not w.islower() and w.lower() in gone
-    ]
-    if any(name.lower() not in classes.closed for name in names) or not all(
-        map(dictionary.lists, gone)
-    ):
-        return False
-    if any(dialect.get(word) in come for dialect in dictionary.dialects.values() for word in gone):
-        return False
-
-    def facts(words: list[str]) -> tuple[int, set[str]]:
-        negations = sum(word in classes.negations or word.endswith("n't") for word in words)
-        return negations, set(words) & classes.numbers
-
-    return facts(gone) == facts(come)
-
-
 def _surface_kind(edit: Edit, sentence: str) -> str:
     """The kind of an edit that leaves the letters as they are."""
     old, new = edit.span.of(sentence), edit.text
@@ -115,11 +79,11 @@ def _surface_kind(edit: Edit, sentence: str) -> str:
 def kind_of(edit: Edit, sentence: str, language: Language) -> str:
     """The rule that an edit of whole words is reported under."""
     old, classes = edit.span.of(sentence), language.words
-    if _letters(old) == _letters(edit.text):
+    if letters(old) == letters(edit.text):
         return _surface_kind(edit, sentence)
-    if _letters(unaccented(old)) == _letters(unaccented(edit.text)):
+    if letters(unaccented(old)) == letters(unaccented(edit.text)):
         return "accent"
-    gone, come = _difference(old, edit.text, language)
+    gone, come = difference(old, edit.text, language)
     changed = {*gone, *come}
     neighbours = (
         _words(sentence[: edit.start], language)[-len(gone) :],

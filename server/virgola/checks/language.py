@@ -2,21 +2,22 @@
 
 import math
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 import cattrs
 import regex
 
 from virgola.checks.dictionary import WORD, Dictionary
-from virgola.checks.suggestion import Suggestion
 from virgola.errors import ModelError
 
 MODELS = Path(__file__).parent.parent / "models"
-THRESHOLD_SHIFT = {"low": 0.2, "normal": 0.0, "high": -0.15}
-"""By the `sensitivity` setting."""
-FACTS = "language.toml"
+FACTS, FORMS = "language.toml", "forms.toml"
+JUDGE, EDITION = "judge.toml", "edition.toml"
+"""These two are written with the weights, and lie beside them."""
+OPEN, LEARNER = "open", "learner"
 
 Words = frozenset[str]
 """In the file, one string with spaces between the words."""
@@ -53,6 +54,10 @@ class WordClasses:
     past: Words = frozenset()
     past_endings: Words = frozenset()
     gerund_endings: Words = frozenset()
+    subjects: Words = frozenset()
+    """Words that open a subject, in a language whose sentences need one."""
+    mentions: Words = frozenset()
+    """What announces a word that is mentioned, not used. `_` joins two words."""
 
     @cached_property
     def closed(self) -> Words:
@@ -69,6 +74,9 @@ class SpellingFacts:
     prefixes: Words = frozenset()
     suffixes: Words = frozenset()
     regular_endings: Words = frozenset()
+    inflections: Words = frozenset()
+    """With these endings, a word of the writer's list or a term of the document is still one."""
+    common_names: Words = frozenset()
     run_together: list[str] = field(default_factory=list)
     """Phrases that are often written as one word."""
     vowels: str = ""
@@ -81,7 +89,7 @@ class SpellingFacts:
 
 @dataclass(frozen=True)
 class Calibration:
-    """A line in log-odds, from a check's own confidence to the chance that its fix is right."""
+    """Without a judge: a line in log-odds, from a confidence to the chance of being right."""
 
     slope: float = 1.0
     intercepts: dict[str, float] = field(default_factory=dict)
@@ -105,62 +113,106 @@ class Sound:
     """Given where the letters settle the form, so that the backbone need not be asked."""
 
 
+@dataclass(frozen=True)
+class Form:
+    """What is wrong in any context: a pattern and its replacement, or a list of `swaps`."""
+
+    rule: str
+    reason: dict[str, str]
+    """By the language of the message: the text's own, and English."""
+    pattern: str = ""
+    right: str = ""
+    swaps: dict[str, str] = field(default_factory=dict)
+    examples: list[str] = field(default_factory=list)
+    """Sentences with `[wrong>right]` in them, and sound ones without. They run as tests."""
+
+    @property
+    def wrong(self) -> str:
+        return self.pattern or f"(?i:{'|'.join(map(regex.escape, self.swaps))})"
+
+
 @dataclass(frozen=True, eq=False)
 class Language:
     folder: Path
+    """That of the weights."""
+    home: Path
+    """That of the facts and word lists, which a language's editions share."""
     code: str
     name: str
     edit_bias: float
     thresholds: dict[str, float]
+    """By rule, what is shown if the folder has no judge."""
     words: WordClasses
     spaced: bool = True
     """Whether spaces part its words. Only such a language has a dictionary."""
+    simplified: bool = False
+    """Whether it is Chinese in simplified characters, so that a traditional one is foreign."""
     second_pass: bool = False
     """Whether a sentence is read again once its sure corrections are applied."""
     splice: Joiners | None = None
     spelling: SpellingFacts = field(default_factory=SpellingFacts)
     certain: dict[str, float] = field(default_factory=dict)
-    """For a rule, the doubt from which an error is shown however unsure its best repair is."""
+    """Without a judge: the doubt from which an error is shown however unsure its repair is."""
     calibration: Calibration = field(default_factory=Calibration)
     sounds: list[Sound] = field(default_factory=list)
+    forms: list[Form] = field(default_factory=list)
     summaries: dict[str, str] = field(default_factory=dict)
-    """For a rule, what to say in place of its usual summary."""
+    """For a rule, what to say in English in place of its usual summary."""
     lessons: dict[str, str] = field(default_factory=dict)
-    """For a set of words split at `/`, what to say when one is changed to another."""
+    """For a set of words split at `/`, what to say in the language when one becomes another."""
+    edition: str = ""
+    """Empty if the folder does not say, as one that `build` did not make."""
+    terms: str = "Not stated: see the folder's model card"
 
     @cached_property
     def dictionary(self) -> Dictionary:
-        return Dictionary(self.folder, self.spelling.attached)
+        return Dictionary(self.home, self.spelling.attached)
 
     @cached_property
     def word(self) -> regex.Pattern[str]:
         return regex.compile(self.spelling.word)
 
+    @cached_property
+    def has_judge(self) -> bool:
+        return (self.folder / JUDGE).exists()
+
+    @cached_property
+    def _learner(self) -> "Language":
+        folder = self.home / LEARNER
+        if self.folder == folder or not (folder / EDITION).exists():
+            return self
+        return replace(self, folder=folder, **_table(folder / EDITION))
+
     def in_edition(self, edition: str) -> "Language":
-        """The language with the weights of that edition: its `folder` is the model's."""
+        """The language with the weights of that edition. Where it has no `learner`, `open` serves."""
+        if edition == LEARNER:
+            return self._learner
+        if self.edition == LEARNER:
+            raise ModelError(
+                f"{self.name} has no open edition in {self.home}: its weights are not for "
+                'commercial use. To use them all the same, set edition = "learner".'
+            )
         return self
 
-    def threshold(self, rule: str) -> float:
-        return self.thresholds.get(rule, self.thresholds["default"])
 
-    def is_sure(self, suggestion: Suggestion, shift: float = 0.0) -> bool:
-        """Whether it is shown, with the thresholds shifted so far from the normal sensitivity's."""
-        rule = suggestion.rule
-        certain = shift <= 0 and suggestion.doubt >= self.certain.get(rule, math.inf)
-        return certain or suggestion.confidence >= self.threshold(rule) + shift
+def _table(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8-sig"))
 
 
 @cache
 def load_language(folder: Path) -> Language:
     converter = cattrs.Converter()
     converter.register_structure_hook_func(lambda t: t == Words, lambda s, _: frozenset(s.split()))
-    try:
-        table = tomllib.loads((folder / FACTS).read_text(encoding="utf-8-sig"))
-        return converter.structure({**table, "folder": folder}, Language)
-    except (OSError, ValueError, cattrs.BaseValidationError) as error:
-        raise ModelError(
-            f"{folder} is not a model folder: {FACTS} is unusable ({error})"
-        ) from error
+    table: dict[str, Any] = {"folder": folder, "home": folder}
+    for name in (FACTS, *(name for name in (FORMS, EDITION) if (folder / name).exists())):
+        try:
+            table = _table(folder / name) | table
+            language = converter.structure(table, Language)
+        except (OSError, ValueError, cattrs.BaseValidationError) as error:
+            raise ModelError(
+                f"{folder} is not a model folder: {name} is unusable ({error})"
+            ) from error
+    return language
 
 
 def languages_in(folder: Path) -> dict[str, Language]:

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 
-from virgola.checks.language import Language
 from virgola.checks.suggestion import Suggestion, without_collisions
 from virgola.text.mapped import Mapped
 
+_APPLIED_FROM = 0.6
+
 
 class Revision:
-    """A sentence with the sure suggestions of the first pass applied."""
+    """A sentence with the surer suggestions of the first pass applied."""
 
-    def __init__(self, sentence: str, first: Sequence[Suggestion], language: Language) -> None:
+    def __init__(self, sentence: str, first: Sequence[Suggestion]) -> None:
         self._first = first
-        self._sure = [s for s in first if language.is_sure(s)]
+        self._sure = without_collisions(s for s in first if s.confidence >= _APPLIED_FROM)
         self._mapped = Mapped.whole(sentence).edited(sorted(s.edits[0] for s in self._sure))
         self.text = self._mapped.text if self._sure else ""
         """Empty if there is nothing new to read."""

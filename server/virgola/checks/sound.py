@@ -1,8 +1,7 @@
 """Words whose form depends on the sound that follows, such as "a" and "an".
 
 The encoder's states say little of sound, so POL-Pc misses many of these. With the word masked,
-the backbone is nearly always right, for "an hour" and "a user" too. Italian's
-spelling gives the sound, so there a pattern is enough.
+the backbone is nearly always right, for "an hour" and "a user" too.
 """
 
 import math
@@ -13,7 +12,7 @@ import regex
 from virgola.checks.dictionary import cased_like
 from virgola.checks.language import Language
 from virgola.checks.spaced import underline
-from virgola.checks.suggestion import Suggestion
+from virgola.checks.suggestion import Proposer, Suggestion
 from virgola.inference.model import Model
 from virgola.inference.weights import Floats
 from virgola.text.edits import Edit
@@ -43,4 +42,5 @@ def check_sounds(model: Model, language: Language, sentence: str) -> Iterator[Su
             if not (following and language.dictionary.lists(following[0])):
                 continue  # Only the writer knows how a term is pronounced.
             if confidence := rule.confidence or _by_ear(model, sentence, edit):
-                yield Suggestion(rule.rule, underline(edit, sentence), confidence, (edit,))
+                span = underline(edit, sentence)
+                yield Suggestion(rule.rule, span, confidence, (edit,), confidence, Proposer.SOUND)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import regex
 
 from virgola.checks.dictionary import WORD, cased_like, stems
-from virgola.checks.language import THRESHOLD_SHIFT, Language, SpellingFacts
-from virgola.checks.suggestion import Suggestion
+from virgola.checks.language import Language, SpellingFacts
+from virgola.checks.suggestion import Proposer, Suggestion
 from virgola.inference.model import Model
 from virgola.text.characters import unaccented
 from virgola.text.edits import Edit, Span
@@ -23,6 +23,8 @@ _NAME_LETTERS, _NAME_COST = 6, 1.0
 _ALTERNATIVES = 3
 _ALTERNATIVE_MARGIN = 2.5
 _WORST_FIT = -16.0
+_PROPOSED_FROM = 0.35
+_TITLE_WORDS = 2
 _REGULARISED_COST = 0.5
 """That of a regular ending on an irregular word: "teached" for "taught"."""
 _NAME_BEFORE = regex.compile(r"""(?r)[ "(](?:\p{Lu}\pL+|\p{Lu}\.) \Z""")
@@ -43,6 +45,8 @@ class Merit(NamedTuple):
     only_apostrophe: float
     two_words: float
     name: float
+    common_name: float = 0.0
+    """Whether it is a day, a month or the like, which is seldom any other name."""
 
 
 class Evidence(NamedTuple):
@@ -152,7 +156,11 @@ def unknown_words(sentence: str, language: Language) -> Iterator[Span]:
 
 
 def _opens(sentence: str, span: Span) -> bool:
-    return not any(map(str.isalnum, sentence[: span.start]))
+    """Whether a capital there says nothing: at the start, or in a title that has them all over."""
+    if not any(map(str.isalnum, sentence[: span.start])):
+        return True
+    long = [word for word in sentence.split() if len(word) > 3]
+    return len(long) > _TITLE_WORDS and not any(map(str.islower, long)) and sentence[-1].isalpha()
 
 
 def _at_best(model: Model, language: Language, sentence: str, span: Span) -> dict[str, Merit]:
@@ -176,6 +184,7 @@ def _at_best(model: Model, language: Language, sentence: str, span: Span) -> dic
             only_apostrophe=listed.lower().replace("'", "") == word.lower().replace("'", ""),
             two_words=" " in listed and listed not in language.spelling.run_together,
             name=candidate[0].isupper() != word[0].isupper(),
+            common_name=listed in language.spelling.common_names,
         )
     return found
 
@@ -197,6 +206,7 @@ def merits(model: Model, language: Language, sentence: str, span: Span) -> dict[
 
 def evidence(model: Model, language: Language, sentence: str, span: Span, best: Merit) -> Evidence:
     word, opens = span.of(sentence), _opens(sentence, span)
+    capital = word[0].isupper() and not best.common_name
     following, dictionary = WORD.match(sentence, span.end + 1), language.dictionary
     return Evidence(
         constant=1,
@@ -204,8 +214,8 @@ def evidence(model: Model, language: Language, sentence: str, span: Span, best: 
         cost=best.cost,
         length=math.log(len(word)),
         tokens=len(model.vocabulary.encode(word).ids),
-        opening_capital=word[0].isupper() and opens,
-        inner_capital=word[0].isupper() and not opens,
+        opening_capital=capital and opens,
+        inner_capital=capital and not opens,
         coined=_is_coined(word.lower(), language),
         before_term=bool(
             following and dictionary.knows(following[0]) and not dictionary.lists(following[0])
@@ -221,11 +231,10 @@ def check_spelling(model: Model, language: Language, sentence: str) -> Iterator[
         signs = evidence(model, language, sentence, span, best)
         return 1 / (1 + math.exp(-weighed(language.spelling.evidence, signs)))
 
-    least = language.threshold("spelling") + THRESHOLD_SHIFT["high"]
     for span in islice(unknown_words(sentence, language), _MOST_PER_SENTENCE):
         found = _at_best(model, language, sentence, span)
         # The masked model is slow, so it is not asked about a word that could never be shown.
-        if any(confidence(span, merit) >= least for merit in found.values()):
+        if any(confidence(span, merit) >= _PROPOSED_FROM for merit in found.values()):
             found = _fitted(model, found, sentence, span)
             scores = {
                 candidate: weighed(language.spelling.merit, merit)
@@ -234,7 +243,10 @@ def check_spelling(model: Model, language: Language, sentence: str) -> Iterator[
             ranked = sorted(scores, key=lambda c: (-scores[c], c))[:_ALTERNATIVES]
             close = (c for c in ranked if scores[c] > scores[ranked[0]] - _ALTERNATIVE_MARGIN)
             edits = tuple(Edit(*span, candidate) for candidate in close)
-            yield Suggestion("spelling", span, confidence(span, found[ranked[0]]), edits)
+            doubt = confidence(span, found[ranked[0]])
+            share = 1 / sum(math.exp(score - scores[ranked[0]]) for score in scores.values())
+            # As for POL-Pc, between the chance of a slip and the chance that this mends it.
+            yield Suggestion("spelling", span, doubt * share**0.5, edits, doubt, Proposer.SPELLING)
 
 
 def check_dialect(language: Language, dialect: str, sentence: str) -> Iterator[Suggestion]:
@@ -244,4 +256,5 @@ def check_dialect(language: Language, dialect: str, sentence: str) -> Iterator[S
         word = match[0].removesuffix("'s")
         if (i == 0 or word.islower()) and (own := spellings.get(word.lower())):
             span = Span(match.start(), match.start() + len(word))
-            yield Suggestion("dialect", span, 1.0, (Edit(*span, cased_like(word, own)),))
+            edit = Edit(*span, cased_like(word, own))
+            yield Suggestion("dialect", span, 1.0, (edit,), 1.0, Proposer.FORM)

@@ -9,7 +9,7 @@ import numpy as np
 import regex
 
 from virgola.checks.language import Joiners
-from virgola.checks.suggestion import Suggestion
+from virgola.checks.suggestion import Proposer, Suggestion
 from virgola.inference.model import Model
 from virgola.text.characters import unaccented
 from virgola.text.edits import Edit, Span, apply_edits
@@ -131,4 +131,6 @@ def check_splices(
             edits = (replacement(sentence, comma, t, joiners) for t in _menu(candidates, joiners))
             span = Span(comma, comma + len(_NEXT_WORD.findall(sentence, pos=comma)[0]))
             confidence = _confidence(suspects[comma], candidates, joiners.bert_weight)
-            yield Suggestion("comma-splice", span, confidence, tuple(edits))
+            yield Suggestion(
+                "comma-splice", span, confidence, tuple(edits), suspects[comma], Proposer.SPLICE
+            )

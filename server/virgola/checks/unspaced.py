@@ -1,20 +1,15 @@
-"""Edits in Chinese and Japanese, where no space marks a word: their extent, safety and kind."""
-
-import unicodedata
+"""Edits in Chinese and Japanese, where no space marks a word: their extent and kind."""
 
 import regex
 
 from virgola.checks.language import Language
-from virgola.text.characters import HAN, KANA, is_traditional
-from virgola.text.edits import Edit, Span, apply_edits
+from virgola.text.edits import Edit, Span
 
 _FARTHEST_MOVE = 12
 _LONGEST_WORD = 2
 _LONGEST_ENDING = 5
 _MARKS = "，、。；：？！"
 _FULL_WIDTH = str.maketrans(",;:?!", "，；：？！", " ")
-_WRITABLE = regex.compile(f"[{HAN}{KANA}{_MARKS}]*")
-"""Latin letters, digits, brackets, spaces and half-width forms are never changed or written."""
 _HIRAGANA = regex.compile(r"\p{Hiragana}*")
 
 
@@ -43,22 +38,6 @@ def underline(edit: Edit, sentence: str) -> Span:
         return edit.span
     start = max(len(sentence[: edit.start].rstrip()) - 1, 0)
     return Span(start, start + 1)
-
-
-def is_safe(edit: Edit, sentence: str, language: Language) -> bool:
-    """False if the edit touches a number, a negation, a width or a traditional character."""
-    old, classes = edit.span.of(sentence), language.words
-    if not _WRITABLE.fullmatch(old + edit.text):
-        return False
-    if unicodedata.normalize("NFKC", old) == unicodedata.normalize("NFKC", edit.text):
-        return False
-    if language.code == "zh" and any(is_traditional(c) for c in {*old} ^ {*edit.text}):
-        return False
-
-    def facts(text: str) -> tuple[int, dict[str, int]]:
-        return sum(map(text.count, classes.negations)), {n: text.count(n) for n in classes.numbers}
-
-    return facts(sentence) == facts(apply_edits(sentence, [edit]))
 
 
 def kind_of(edit: Edit, sentence: str, language: Language) -> str:

@@ -1,56 +1,73 @@
-"""The words of a finding's message and of its fixes' titles."""
+"""The words of a finding's message and of its fixes' titles, in the reader's language."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
 
 from virgola.checks.language import Language
 from virgola.checks.suggestion import Suggestion
+from virgola.settings.schema import AUTO
 from virgola.text.characters import STAND_IN, printable
 from virgola.text.edits import Edit, Span
 from virgola.text.findings import RULES
 
-_MARKS = {
-    ",": "a comma",
-    ".": "a full stop",
-    ";": "a semicolon",
-    ":": "a colon",
-    "?": "a question mark",
-    "!": "an exclamation mark",
-}
+_MESSAGES = Path(__file__).with_name("messages")
+_ENGLISH = "en"
 
 
-def _named(text: str) -> str:
-    return _MARKS.get(text) or (
-        f"“{printable(text.replace(STAND_IN, '…'))}”" if text else "the space"
-    )
+@cache
+def _phrases(code: str) -> dict[str, Any]:
+    return tomllib.loads((_MESSAGES / f"{code}.toml").read_text(encoding="utf-8"))
 
 
-def fix_title(rule: str, underlined: Span, edit: Edit, sentence: str) -> str:
+@cache
+def _spoken(code: str) -> str:
+    """A language of the user's own has its messages in English."""
+    return code if (_MESSAGES / f"{code}.toml").exists() else _ENGLISH
+
+
+def fix_title(rule: str, underlined: Span, edit: Edit, sentence: str, code: str = _ENGLISH) -> str:
+    phrases = _phrases(code)
+
+    def title(name: str, *texts: str) -> str:
+        shown = (printable(text.replace(STAND_IN, "…")) for text in texts)
+        named = (phrases["marks"].get(text) or phrases["quoted"].format(text) for text in shown)
+        return str(phrases["titles"][name].format(*named))
+
     old, new = edit.span.of(sentence).strip(), edit.text.strip()
     if rule == "comma-splice":
-        return (
-            f"Replace the comma with {_named(new[0])}"
-            if new[0] != ","
-            else f"Add {_named(new[2:])} after the comma"
-        )
+        return title("for-comma", new[0]) if new[0] != "," else title("after-comma", new[2:])
     if not new:
-        return f"Remove {_named(old)}" if old or not edit.text else "Add a space"
+        return title("remove", old) if old else title("add-space" if edit.text else "remove-space")
     if old:
-        return f"Change {_named(old)} to {_named(new)}"
+        return title("change", old, new)
     side = "before" if edit.end <= underlined.start else "after"
-    beside = underlined.of(sentence).split()[0]
-    return f"Add {_named(new)} {side} {_named(beside)}"
+    return title(side, new, "".join(underlined.of(sentence).split()[:1]))
 
 
-def message(rule: str, title: str, edit: Edit, sentence: str, language: Language) -> str:
-    """What kind of error it is, the change, and how to tell the words apart if that is the slip."""
+def _reasons(suggestion: Suggestion, sentence: str, language: Language, code: str) -> list[str]:
+    """What kind of error it is and, if two words were confused, how to tell them apart."""
+    if suggestion.form is not None:
+        reason = language.forms[suggestion.form].reason
+        if code in reason:
+            return [reason[code]]
+    rule, edit = suggestion.rule, suggestion.edits[0]
     words = {edit.span.of(sentence).lower(), edit.text.lower()}
     lessons = [text for key, text in language.lessons.items() if words <= {*key.split("/")}]
     summary = language.summaries.get(rule, RULES[rule].summary)
-    return " ".join([f"{summary}. {title}.", *lessons[: len(words) - 1]])
+    if code != _ENGLISH:
+        summary = _phrases(code)["summaries"].get(rule, summary)
+    return [summary, *lessons[: len(words) > 1 and code == _spoken(language.code)]]
 
 
 def worded(
     suggestion: Suggestion, sentence: str, language: Language, messages: str
 ) -> tuple[str, list[str]]:
     """A suggestion's message, and the title of each of its fixes. `messages` is that setting."""
-    rule, edits = suggestion.rule, suggestion.edits
-    titles = [fix_title(rule, suggestion.span, edit, sentence) for edit in edits]
-    return message(rule, titles[0], edits[0], sentence, language), titles
+    code = _spoken(language.code if messages == AUTO else messages)
+    rule, span = suggestion.rule, suggestion.span
+    titles = [fix_title(rule, span, edit, sentence, code) for edit in suggestion.edits]
+    reason, *lessons = _reasons(suggestion, sentence, language, code)
+    stop = _phrases(code)["stop"]
+    return "".join([reason, stop, titles[0], stop, *lessons]).rstrip(), titles

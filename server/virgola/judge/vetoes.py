@@ -1,0 +1,42 @@
+"""What is never done to a writer's text, however sure the models are. The first that holds counts."""
+
+from collections.abc import Callable, Container
+from typing import NamedTuple
+
+from virgola.checks.suggestion import Proposer
+from virgola.judge import meaning, register, vocabulary
+from virgola.judge.case import Case
+
+_MODEL, _ALL = {Proposer.MODEL}, {*Proposer}
+
+
+class Veto(NamedTuple):
+    name: str
+    reason: str
+    holds: Callable[[Case], bool]
+    against: Container[Proposer]
+
+
+VETOES = (
+    Veto("symbols", "digits, brackets, quotes and scripts stay", meaning.symbols, _MODEL),
+    Veto("number", "it would change a number", meaning.number, _MODEL),
+    Veto("negation", "it would add or remove a negation", meaning.negation, _MODEL),
+    Veto("name", "it would change a name", meaning.name, _MODEL),
+    Veto("abbreviation", "this belongs to an abbreviation", meaning.abbreviation, _ALL),
+    Veto("mention", "the words are quoted, or mentioned as words", meaning.mention, _ALL),
+    Veto("beside-code", "it depends on how the code is read", meaning.beside_code, _MODEL),
+    Veto("rare-word", "a word is not in the dictionary", vocabulary.rare_word, _MODEL),
+    Veto("dialect", "both spellings are right", vocabulary.dialect, _MODEL),
+    Veto("by-ear", "the next word's sound decides this", vocabulary.by_ear, _MODEL),
+    Veto("own-word", "the word is in your list", vocabulary.own_word, _ALL),
+    Veto("identifier", "the file uses the word in code or a link", vocabulary.identifier, _ALL),
+    Veto("term", "the word recurs, so it is a term", vocabulary.term, {Proposer.SPELLING}),
+    Veto("fragment", "this is not a whole sentence", register.fragment, {*_MODEL, Proposer.SPLICE}),
+    Veto("comment", "comments may leave articles out", register.comment_article, _MODEL),
+    Veto("no-subject", "such text may leave its subject out", register.no_subject, _MODEL),
+    Veto("short-clauses", "a comma may join them", register.short_clauses, {Proposer.SPLICE}),
+)
+
+
+def veto_of(case: Case) -> Veto | None:
+    return next((v for v in VETOES if case.suggestion.proposer in v.against and v.holds(case)), None)

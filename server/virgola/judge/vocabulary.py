@@ -1,0 +1,71 @@
+"""Vetoes that keep the writer's words: their terms, their word list and their dialect."""
+
+from virgola.checks.dictionary import stems
+from virgola.checks.kinds import letters
+from virgola.checks.spelling import slip_cost
+from virgola.judge.case import Case
+from virgola.settings.store import word_key
+from virgola.text.edits import apply_edits
+
+_HABIT_COST, _LONG_HABIT_COST, _LONG = 0.5, 0.8, 7
+"""A doubled or swapped letter, or a vowel of a long word, is a slip that a writer repeats."""
+_SHORTEST_STEM = 4
+
+
+def rare_word(case: Case) -> bool:
+    """The model knows too little of such a word to change it, and must not coin one."""
+    language = case.language
+    if not language.spaced:
+        return False
+    gone = case.words[0] if letters(case.old) != letters(case.edit.text) else []
+    return not all(map(language.dictionary.lists, [*gone, *language.word.findall(case.edit.text)]))
+
+
+def dialect(case: Case) -> bool:
+    gone, come = case.words
+    tables = case.language.dictionary.dialects.values() if gone else ()
+    return any(table.get(word) in come for table in tables for word in gone)
+
+
+def by_ear(case: Case) -> bool:
+    forms = {sound.other for sound in case.language.sounds if sound.confidence is None}
+    return all(case.words) and {*case.words[0], *case.words[1]} <= forms
+
+
+def _family(word: str, case: Case) -> set[str]:
+    facts = case.language.spelling
+    found = {word} | stems(word, facts.inflections or facts.regular_endings)
+    return {stem for stem in found if len(stem) >= _SHORTEST_STEM} | {word}
+
+
+def own_word(case: Case) -> bool:
+    own, language = case.surroundings.own_words, case.language
+    if not own:
+        return False
+    if not language.spaced:
+        edited = apply_edits(case.text, [case.edit])
+        return any(case.text.count(word) > edited.count(word) for word in own)
+    old, new = ({*map(word_key, language.word.findall(t))} for t in (case.old, case.edit.text))
+    if case.rule == "spelling":
+        family = _family(word_key(case.old), case)
+        start = case.old[:_SHORTEST_STEM - 1].lower()
+        if any(family & _family(word, case) for word in own if word.startswith(start)):
+            return True
+    return bool((old if case.rule == "capitalization" else old - new) & own)
+
+
+def identifier(case: Case) -> bool:
+    return case.rule in ("spelling", "dialect") and case.old.lower() in case.surroundings.names()
+
+
+def term(case: Case) -> bool:
+    """A slip happens once, unless it is a habit. A term recurs, and so do its inflections."""
+    word, around = case.old.lower(), case.surroundings
+    if around.capitalises(word) > 1 and case.edit.text not in case.language.spelling.common_names:
+        return True
+    cost = slip_cost(word, case.edit.text.lower(), case.language.spelling)
+    if cost <= (_LONG_HABIT_COST if len(word) >= _LONG else _HABIT_COST) + 1e-6:
+        return False
+    knows = case.language.dictionary.knows
+    kin = {stem.removesuffix("s") for stem in _family(word, case) if not knows(stem)} - {word}
+    return around.uses_word(word) > 1 or any(around.uses_word(s) > 1 for s in kin)
