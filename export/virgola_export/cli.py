@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from virgola.checks.language import LEARNER, OPEN
 from virgola.engine.checker import Checker
 from virgola.errors import VirgolaError
 from virgola.settings.profile import Profile
@@ -13,6 +14,19 @@ from virgola.settings.schema import Settings
 from virgola_export.data.corpora import corpus_format
 from virgola_export.recipe import read_recipe
 from virgola_export.scoring.splice_paper import VARIANTS
+
+_EDITIONS = (OPEN, LEARNER)
+
+
+def _build(arguments: argparse.Namespace) -> None:
+    from virgola_export.build.steps import build, compare, recipe_file, ship
+
+    path = recipe_file(arguments.language, arguments.edition)
+    folder = build(path, arguments.data, arguments.run)
+    compare(read_recipe(path), arguments.data, folder)
+    if arguments.ship:
+        ship(read_recipe(path), folder)
+    print(f"The model is in {folder}")
 
 
 def _train(arguments: argparse.Namespace) -> None:
@@ -38,12 +52,17 @@ def _screen(arguments: argparse.Namespace) -> None:
 def _score(arguments: argparse.Namespace) -> None:
     from virgola_export.scoring.command import Scoring
 
-    profile = Profile(Settings(sensitivity=arguments.sensitivity))
+    profile = Profile(Settings(sensitivity=arguments.sensitivity, edition=arguments.edition))
     checker = Checker(folders=arguments.model)
+    checker.use(profile.settings)
     scoring = Scoring(checker, profile, max(arguments.every, 1), arguments.show)
     for path in arguments.files:
         if arguments.splices or arguments.splice_variant:
             scoring.splices(path, arguments.splice_variant)
+        elif arguments.vetoes:
+            scoring.vetoes(path)
+        elif arguments.everyday:
+            scoring.everyday(path)
         elif arguments.minimal_pairs:
             scoring.minimal_pairs(path)
         elif corpus_format(path) == "txt":
@@ -78,7 +97,7 @@ def _italian_words(arguments: argparse.Namespace) -> None:
 def _spelling(arguments: argparse.Namespace) -> None:
     from virgola_export.fit.spelling import fit_spelling
 
-    print(*fit_spelling(Checker(), arguments.data), sep="\n")
+    print(*fit_spelling(Checker(), arguments.data, arguments.language), sep="\n")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -91,6 +110,15 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("recipe", type=Path)
     run.add_argument("--run", type=Path, required=True, help="the folder of the checkpoint")
     out.add_argument("--out", type=Path, required=True, help="the model folder to write")
+
+    build = commands.add_parser(
+        "build", parents=[data], help="train, export, fit and score a model, or resume"
+    )
+    build.add_argument("language", metavar="LANGUAGE", help="its code, or a recipe file")
+    build.add_argument("--run", type=Path, required=True, help="the folder to work in")
+    build.add_argument("--edition", choices=_EDITIONS, default=OPEN)
+    build.add_argument("--ship", action="store_true", help="replace the shipped model with it")
+    build.set_defaults(command=_build)
 
     train = commands.add_parser("train", parents=[run, data], help="train from a recipe, or resume")
     train.add_argument(
@@ -121,13 +149,18 @@ def _parser() -> argparse.ArgumentParser:
     )
     corpora.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth sentence")
     calibrate = commands.add_parser(
-        "calibrate", parents=[corpora], help="fit each rule's confidence to M2 or TSV files"
+        "calibrate", parents=[corpora], help="for a model with no judge, fit each rule's confidence"
     )
     calibrate.set_defaults(command=_calibrate)
     score = commands.add_parser(
         "score", parents=[corpora], help="score a model on corrected files, or on clean text"
     )
     score.add_argument("--sensitivity", choices=("low", "normal", "high"), default="normal")
+    score.add_argument("--edition", choices=_EDITIONS, default=Settings.edition)
+    score.add_argument("--vetoes", action="store_true", help="count what each veto removes")
+    score.add_argument(
+        "--everyday", action="store_true", help="count exact repairs in rows of kind, slip and fix"
+    )
     score.add_argument("--m2", action="store_true", help="match edits as CoNLL-2014's scorer does")
     score.add_argument("--by-type", action="store_true", help="give each type of error its score")
     score.add_argument("--errors", action="store_true", help="also list misses and false alarms")
@@ -155,6 +188,7 @@ def _parser() -> argparse.ArgumentParser:
     spelling = commands.add_parser(
         "spelling", parents=[data], help="fit the spelling check's weights"
     )
+    spelling.add_argument("--language", choices=("en", "it"), default="en")
     spelling.set_defaults(command=_spelling)
     return parser
 

@@ -29,3 +29,9 @@ def terms_of(name: str, data: Path) -> Terms:
         except (tomllib.TOMLDecodeError, TypeError) as error:
             raise InputError(f"{path}: {error}") from error
     return Terms()
+
+
+def open_files(pattern: str, data: Path) -> list[Path]:
+    """The files of the data folder that match, and whose terms allow commercial use."""
+    found = sorted(data.glob(pattern))
+    return [path for path in found if terms_of(path.relative_to(data).as_posix(), data).open]

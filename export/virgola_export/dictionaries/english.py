@@ -1,4 +1,4 @@
-"""Write the English word lists, from two Hunspell dictionaries and the clean training text."""
+"""Write the English word lists, from two Hunspell dictionaries and the open clean text."""
 
 import re
 from collections import Counter
@@ -11,6 +11,7 @@ from spylls.hunspell import Dictionary
 
 from virgola.checks.dictionary import DIALECTS, IRREGULAR, TERMS, WORDS
 from virgola_export.data.corpora import read_lines
+from virgola_export.data.terms import open_files
 
 _TERM_FROM = 3
 """An unlisted word that edited text uses this often is a term, unless it is a known misspelling."""
@@ -43,6 +44,8 @@ _AMERICAN_TO_BRITISH = (
     ),
     *(("ust", "oust"), ("arti", "arte"), ("ic(?=ed|ing)", "is")),
 )
+_NO_PAIR = {"cancelous", "costumier", "ecus", "mantes", "maters", "patine", "performative", "snowshed"}
+"""The rewrites turn these into other words, not into their British spellings."""
 
 
 def _forms(stem: Path) -> tuple[set[str], set[str]]:
@@ -70,7 +73,7 @@ def _dialect_pairs(american: set[str], british: set[str]) -> Iterator[str]:
     """Words that only one dictionary lists, paired by the usual differences."""
     british_only = british - american
     rewrites = [*combinations(_AMERICAN_TO_BRITISH, 1), *combinations(_AMERICAN_TO_BRITISH, 2)]
-    for word in sorted(w for w in american - british if w.islower()):
+    for word in sorted(w for w in american - british if w.islower() and w not in _NO_PAIR):
         for rules in rewrites:
             other = word
             for pattern, new in rules:
@@ -92,7 +95,7 @@ def _irregular_families(words: set[str]) -> Iterator[str]:
 
 def _terms(data: Path, rare: Iterable[Path], listed: set[str]) -> set[str]:
     counts: Counter[str] = Counter()
-    for path in data.glob("en/clean_*/train.*"):
+    for path in open_files("en/clean_*/train.*", data):
         counts.update(
             re.findall(r"(?<![\w'’-])[A-Za-z][a-z]+(?![\w'’])", "\n".join(read_lines(path)))
         )

@@ -1,4 +1,4 @@
-"""Write the Italian word lists, from Morph-it!, wordfreq and the clean training text."""
+"""Write the Italian word lists, from Morph-it!, wordfreq and the open clean text."""
 
 import re
 from collections import Counter
@@ -9,8 +9,10 @@ from wordfreq import get_frequency_dict, top_n_list
 from virgola.checks.dictionary import TERMS, WORDS
 from virgola.checks.language import MODELS, load_language
 from virgola.text.characters import unaccented
-from virgola_export.data.corpora import read_lines
+from virgola_export.data.corpora import read_lines, read_pairs
 from virgola_export.data.morph_it import PARTS, lemmas
+from virgola_export.data.own import FOLDER
+from virgola_export.data.terms import open_files
 
 _WORD = re.compile(r"[a-zàèéìòù]+'?")
 _TERM_FROM = 2
@@ -38,8 +40,9 @@ def write_dictionary(data: Path, folder: Path) -> None:
     """Forms that are in use can be suggested, the commonest first. The rest are only accepted."""
     frequencies = get_frequency_dict("it", "large")
     counts: Counter[str] = Counter()
-    for path in data.glob("it/clean_*/train.*"):
-        counts.update(re.findall(r"\b[a-zàèéìòù]+\b(?!['’])", "\n".join(read_lines(path))))
+    texts = [line for path in open_files("it/clean_*/train.*", data) for line in read_lines(path)]
+    texts += [pair.target for path in sorted(FOLDER.glob("it/*.slips")) for pair in read_pairs(path)]
+    counts.update(re.findall(r"\b[a-zàèéìòù]+\b(?!['’])", "\n".join(texts)))
     forms = {form for part in PARTS for form in lemmas(part) if _WORD.fullmatch(form)}
     forms = (forms | {*_MISSING.split()}) - {*_OBSOLETE.split()}
 

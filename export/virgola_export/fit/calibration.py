@@ -31,7 +31,10 @@ def samples(scoring: Scoring, path: Path) -> Iterator[Sample]:
     """Each uncalibrated finding, however doubtful, and whether a reference makes its first fix."""
     language, scorer = scoring.language(path), scoring.scorer(path)
     scoring.checker.languages[language.code] = replace(
-        language, calibration=Calibration(), thresholds=language.thresholds | {"default": _LEAST}
+        language,
+        calibration=Calibration(),
+        thresholds=language.thresholds | {"default": _LEAST},
+        judged=False,
     )
     items = scorer.read(path)[:: scoring.every]
     found = findings_of(scoring.checker, [item.text for item in items], scoring.profile)

@@ -1,5 +1,6 @@
 """Fit the two small linear models of the spelling check, on unknown words in training text."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -10,27 +11,21 @@ import numpy as np
 import torch
 from torch.nn import functional as F
 
-from virgola.checks.dictionary import WORD
+from virgola.checks.dictionary import WORD, cased_like
 from virgola.checks.spelling import Evidence, Merit, evidence, merits, unknown_words
 from virgola.engine.checker import Checker
 from virgola.text.characters import plain
-from virgola_export.data.corpora import (
-    Pair,
-    apply_m2,
-    corpus_format,
-    read_lines,
-    read_m2,
-    read_pairs,
-)
-from virgola_export.data.detokenise import detokenise
+from virgola.text.edits import Edit, apply_edits
+from virgola_export.data.corpora import Pair, corpus_format, read_lines, read_pairs, read_rows
+from virgola_export.data.terms import open_files
 from virgola_export.fit.regression import minimise
 
 _SAMPLES = {
-    "en/wi_locness/train.*": 900,
-    "en/doc_typos/train.*": 450,
-    "en/clean_docs/train.*": 400,
-    "en/clean_[ntw]*/train.*": 400,
+    "en": {"en/doc_typos/train.*": 450, "en/eracond/train.*": 60, "en/clean_*/train.*": 900},
+    "it": {"it/merlin_th/train.*": 700, "it/clean_*/train.*": 700},
 }
+"""How many unknown words to take from each. Only open corpora are read."""
+_PLANTED = 450
 _LONGEST = 150
 
 
@@ -43,16 +38,30 @@ class Sample(NamedTuple):
 
 
 def _pairs(path: Path) -> list[Pair]:
-    if corpus_format(path) == "m2":
-        both = ((s.tokens, apply_m2(s.tokens, s.annotations[0])) for s in read_m2(path))
-        return [Pair(*(plain(detokenise(tokens)) for tokens in pair)) for pair in both]
     if corpus_format(path) == "tsv":
         return list(read_pairs(path))
     return [Pair(plain(line), plain(line)) for line in read_lines(path)]
 
 
-def _samples(checker: Checker, pairs: list[Pair]) -> Iterator[Sample]:
-    model, language = checker.model("en"), checker.languages["en"]
+def _planted(code: str, data: Path, random: Random) -> list[Pair]:
+    """Clean sentences, each with a word misspelt as a list of real misspellings has it."""
+    slips = defaultdict(list)
+    for path in open_files(f"{code}/misspellings/*", data):
+        for wrong, right, *_ in read_rows(path):
+            slips[right.lower()].append(wrong.lower())
+    clean = [pair for path in open_files(f"{code}/clean_*/train.*", data) for pair in _pairs(path)]
+    pairs = []
+    for _, text in random.sample(clean, min(len(clean), 4 * _PLANTED)):
+        if known := [word for word in WORD.finditer(text) if word[0].lower() in slips]:
+            word = random.choice(known)
+            typed = cased_like(word[0], random.choice(slips[word[0].lower()]))
+            pairs.append(Pair(apply_edits(text, [Edit(*word.span(), typed)]), text))
+    return pairs
+
+
+def _samples(checker: Checker, code: str, pairs: list[Pair]) -> Iterator[Sample]:
+    model, language = checker.model(code), checker.languages[code]
+    ranks = language.spelling.merit.get("rank")  # An alphabetical list has no weight for it.
     for source, target in (pair for pair in pairs if len(pair.source) <= _LONGEST):
         corrected = f" {' '.join(WORD.findall(target))} "
         for span in unknown_words(source, language):
@@ -60,17 +69,16 @@ def _samples(checker: Checker, pairs: list[Pair]) -> Iterator[Sample]:
                 changed = not any(f" {span.of(source)}{end}" in corrected for end in " '")
                 right = [changed and f" {candidate} " in corrected for candidate in found]
                 signs = evidence(model, language, source, span, next(iter(found.values())))
-                # The English list is in alphabetical order, so a word's line says nothing.
-                features = [merit._replace(rank=0) for merit in found.values()]
+                features = [merit if ranks else merit._replace(rank=0) for merit in found.values()]
                 yield Sample(features, right, signs, changed)
 
 
-def fit_spelling(checker: Checker, data: Path) -> tuple[Merit, Evidence]:
-    samples: list[Sample] = []
-    for pattern, count in _SAMPLES.items():
-        pairs = [pair for path in sorted(data.glob(pattern)) for pair in _pairs(path)]
+def fit_spelling(checker: Checker, data: Path, code: str = "en") -> tuple[Merit, Evidence]:
+    samples = [*islice(_samples(checker, code, _planted(code, data, Random(0))), _PLANTED)]
+    for pattern, count in _SAMPLES[code].items():
+        pairs = [pair for path in open_files(pattern, data) for pair in _pairs(path)]
         Random(0).shuffle(pairs)
-        samples += islice(_samples(checker, pairs), count)
+        samples += islice(_samples(checker, code, pairs), count)
     pad = torch.nn.utils.rnn.pad_sequence
     features = pad([torch.tensor(np.array(s.merits, "f")) for s in samples], batch_first=True)
     right = pad([torch.tensor(s.right) for s in samples], batch_first=True)

@@ -5,9 +5,10 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
-from virgola.checks.language import MODELS, load_language
+from virgola.checks.language import EDITION, JUDGE, MODELS
 from virgola.errors import InputError
-from virgola.inference.manifest import SCREEN
+from virgola.inference.cutting import MASKED
+from virgola.inference.manifest import MANIFEST, SCREEN, Manifest
 from virgola.inference.store import SPLICE
 from virgola_export.data.examples import TrainingData
 from virgola_export.model.loading import build_model
@@ -15,10 +16,20 @@ from virgola_export.model.polpc import PolPc
 from virgola_export.model.vocabulary import kept_tokens
 from virgola_export.package.graphs import export_graphs, export_masked, export_weights
 from virgola_export.recipe import Recipe, Shape
-from virgola_export.train import CHECKPOINT
+from virgola_export.train.loop import CHECKPOINT, final_weights
 
 _CALIBRATION_SENTENCES = 32
-_NOT_COPIED = ("MODEL_CARD.md", SCREEN)
+_NOT_COPIED = ("MODEL_CARD.md", SCREEN, JUDGE, EDITION)
+
+
+def _shipped_masked(shape: Shape) -> Path | None:
+    """The masked graph depends on the backbone alone, and is slow to export."""
+    for path in sorted(MODELS.glob(f"*/{MANIFEST}")):
+        manifest = Manifest.read(path.parent)
+        same = (manifest.backbone.name, manifest.backbone.revision) == (shape.backbone, shape.revision)
+        if same and MASKED in manifest.files:
+            return path.with_name(MASKED)
+    return None
 
 
 def packaged_model(shape: Shape, checkpoint: Path, earlier: Path | None) -> PolPc:
@@ -43,14 +54,17 @@ def package(
     sentences = [
         pair.source[:400] for draw in draws for pair in islice(draw, _CALIBRATION_SENTENCES)
     ]
-    model = packaged_model(recipe.model, run / CHECKPOINT, earlier)
+    model = packaged_model(recipe.model, final_weights(run), earlier)
     export_graphs(model, backbone, folder)
-    if load_language(MODELS / recipe.language).spaced:  # Spelling and splices need this graph.
+    if graph := _shipped_masked(recipe.model):
+        shutil.copyfile(graph, folder / MASKED)
+    else:
         export_masked(backbone, folder)
     if recipe.model.splice_backbone:
         export_masked(recipe.model.splice_backbone, folder / SPLICE)
     export_weights(model, backbone, sentences, folder)
-    (folder / SCREEN).unlink(missing_ok=True)  # It fits the weights that it was made for alone.
+    for fitted in (SCREEN, JUDGE):  # Each fits only the weights that it was made for.
+        (folder / fitted).unlink(missing_ok=True)
     for path in (MODELS / recipe.language).glob("*"):
         if path.is_file() and path.name not in _NOT_COPIED and not (folder / path.name).exists():
             shutil.copyfile(path, folder / path.name)

@@ -1,5 +1,6 @@
 """Score the models on corpus files, and print the figures."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,15 +10,17 @@ from virgola.engine.checker import Checker
 from virgola.errors import InputError
 from virgola.prose.formats import PLAIN
 from virgola.settings.profile import Profile
+from virgola.text.characters import plain
 from virgola.text.edits import Edit, apply_edits
 from virgola.text.findings import Severity, first_fixes
-from virgola_export.data.corpora import corpus_format, read_lines, read_m2, read_pairs, read_rows
+from virgola_export.data.corpora import Pair, corpus_format, read_lines, read_m2, read_pairs, read_rows
 from virgola_export.scoring.aligned import AlignedScorer
 from virgola_export.scoring.breakdown import breakdown
 from virgola_export.scoring.corrector import findings_of
 from virgola_export.scoring.counts import Scorer, total
 from virgola_export.scoring.splice_paper import paper_model, repairs
 from virgola_export.scoring.splices import is_repaired, spliced_commas
+from virgola_export.scoring.vetoes import veto_counts
 
 _SAMPLE = 200
 
@@ -82,15 +85,38 @@ class Scoring:
             f"{shares[1]:.1%} of good ones left alone"
         )
 
+    def everyday(self, path: Path) -> None:
+        """Each row has a kind, a sentence and its correction, which is the same if it is sound."""
+        rows = read_rows(path)[:: self.every]
+        found = findings_of(self.checker, [row[1] for row in rows], self.profile)
+        slips, sound = list[bool](), list[bool]()
+        for (kind, text, right, *_), findings in zip(rows, found, strict=True):
+            fixed = apply_edits(text, first_fixes(findings, hints=text != right))
+            (sound if text == right else slips).append(fixed == right)
+            if self.show and fixed != right:
+                print(kind, text, fixed, sep="\t")
+        print(
+            f"{path}  {sum(slips)} of {len(slips)} slips mended exactly, "
+            f"{sum(sound)} of {len(sound)} sound sentences left unchanged by fix"
+        )
+
+    def vetoes(self, path: Path) -> None:
+        if corpus_format(path) == "txt":
+            pairs = [Pair(line, line) for line in map(plain, read_lines(path)) if line]
+        else:
+            pairs = list(read_pairs(path))
+        print(path, *veto_counts(self.checker, pairs[:: self.every], self.profile), sep="\n")
+
     def clean(self, path: Path) -> None:
         """In edited text, nearly every finding is a false alarm."""
         texts = [line for line in read_lines(path) if line][:: self.every]
         found = [f for findings in findings_of(self.checker, texts, self.profile) for f in findings]
         for finding in found if self.show else ():
-            print(finding.rule, finding.context, finding.message, sep="\t")
+            print(f"{finding.confidence:.0%}", finding.rule, finding.context, finding.message, sep="\t")
         spaced = self.language(path).spaced
         size = sum(len(text.split() if spaced else text) for text in texts)
-        rates = (f"{1000 * sum(f.severity is s for f in found) / size:.1f} {s}s" for s in Severity)
+        counts = Counter("likely" if f.likely else f"{f.severity}s" for f in found)
+        rates = (f"{1000 * counts[n] / size:.2f} {n}" for n in ("warnings", "likely", "hints"))
         print(
             f"{path}  {size} {'words' if spaced else 'characters'}, per 1,000:  {', '.join(rates)}"
         )

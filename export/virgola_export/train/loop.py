@@ -30,7 +30,7 @@ from virgola_export.model.vocabulary import kept_tokens, load_vocabulary, tokens
 from virgola_export.recipe import Recipe
 from virgola_export.train.batches import collate, size_of
 from virgola_export.train.mining import miner
-from virgola_export.train.snapshots import Snapshots
+from virgola_export.train.snapshots import BEST, Snapshots
 
 CHECKPOINT = "checkpoint.safetensors"
 _SAVE_EVERY_SECONDS = 120
@@ -46,6 +46,16 @@ class Progress:
     steps: int = 0
     tokens: int = 0
     core_seconds: int = 0
+
+
+def progress_of(run: Path, name: str = CHECKPOINT) -> Progress:
+    with safe_open(run / name, "pt") as file:
+        return Progress(**{key: int(value) for key, value in file.metadata().items()})
+
+
+def final_weights(run: Path) -> Path:
+    """The best that a finished run found, or else its checkpoint."""
+    return run / BEST if (run / BEST).exists() else run / CHECKPOINT
 
 
 class Trainer:
@@ -128,8 +138,7 @@ class Trainer:
                 self.optimiser.state[self.parameters[name]][moment] = tensor.clone()
             elif name != KEPT:
                 self.parameters[name].copy_(tensor)
-        with safe_open(self.checkpoint, "pt") as file:
-            self.progress = Progress(**{k: int(v) for k, v in file.metadata().items()})
+        self.progress = progress_of(self.checkpoint.parent, self.checkpoint.name)
 
 
 def _keep_freed_memory() -> None:
@@ -150,6 +159,7 @@ def train(recipe: Recipe, data: Path, run: Path, initial: Path | None = None) ->
         os.environ.setdefault(cache, "20000")
     torch.manual_seed(recipe.seed)
     run.mkdir(parents=True, exist_ok=True)
+    (run / BEST).unlink(missing_ok=True)
     corpora, backbone = TrainingData(recipe, data), recipe.model.source
     if earlier := run / CHECKPOINT if (run / CHECKPOINT).exists() else initial:
         kept = kept_tokens(earlier)

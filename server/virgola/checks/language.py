@@ -160,6 +160,8 @@ class Language:
     """For a rule, what to say in English in place of its usual summary."""
     lessons: dict[str, str] = field(default_factory=dict)
     """For a set of words split at `/`, what to say in the language when one becomes another."""
+    judged: bool = False
+    """Whether a judge was fitted to its weights."""
     edition: str = ""
     """Empty if the folder does not say, as one that `build` did not make."""
     terms: str = "Not stated: see the folder's model card"
@@ -173,15 +175,11 @@ class Language:
         return regex.compile(self.spelling.word)
 
     @cached_property
-    def has_judge(self) -> bool:
-        return (self.folder / JUDGE).exists()
-
-    @cached_property
     def _learner(self) -> "Language":
         folder = self.home / LEARNER
         if self.folder == folder or not (folder / EDITION).exists():
             return self
-        return replace(self, folder=folder, **_table(folder / EDITION))
+        return replace(self, folder=folder, judged=(folder / JUDGE).exists(), **_table(folder / EDITION))
 
     def in_edition(self, edition: str) -> "Language":
         """The language with the weights of that edition. Where it has no `learner`, `open` serves."""
@@ -203,7 +201,7 @@ def _table(path: Path) -> dict[str, Any]:
 def load_language(folder: Path) -> Language:
     converter = cattrs.Converter()
     converter.register_structure_hook_func(lambda t: t == Words, lambda s, _: frozenset(s.split()))
-    table: dict[str, Any] = {"folder": folder, "home": folder}
+    table: dict[str, Any] = {"folder": folder, "home": folder, "judged": (folder / JUDGE).exists()}
     for name in (FACTS, *(name for name in (FORMS, EDITION) if (folder / name).exists())):
         try:
             table = _table(folder / name) | table

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
@@ -23,6 +24,12 @@ _RESPELLED_FROM = 0.6
 _OVERRULES_SPELLING_FROM = 0.5
 _LEAST_LIKENESS = 0.6
 """The grammar model never saw the misspelt word, so its choice counts only if it looks like it."""
+
+
+class Answer(NamedTuple):
+    suggestions: tuple[Suggestion, ...]
+    whole: bool
+    """False if the screen passed the sentence, so that the whole model might find more."""
 
 
 class Respelled:
@@ -90,7 +97,7 @@ def _propose(
 def _weighed(
     model: Model, language: Language, texts: Sequence[str], found: list[list[Suggestion]]
 ) -> list[list[Suggestion]]:
-    return with_fits(model, texts, found) if language.has_judge and model.has_masked else found
+    return with_fits(model, texts, found) if language.judged and model.has_masked else found
 
 
 def _revised(
@@ -98,17 +105,18 @@ def _revised(
 ) -> list[list[Suggestion]]:
     revisions = [Revision(*pair) for pair in zip(sentences, found, strict=True)]
     texts = [revision.text for revision in revisions if revision.text]
+    corrections = correct(model, texts, language.edit_bias, screened=False)
     again = [
         list(grammar_suggestions(proposals(c, model.vocabulary, text, language), text, language))
-        for text, c in zip(texts, correct(model, texts, language.edit_bias), strict=True)
+        for text, c in zip(texts, corrections, strict=True)
     ]
     second = dict(zip(texts, _weighed(model, language, texts, again), strict=True))
     return [revision.merged(second.get(revision.text, ())) for revision in revisions]
 
 
-def check_sentences(
+def answers(
     model: Model, language: Language, sentences: Sequence[str], screened: bool = True
-) -> list[tuple[Suggestion, ...]]:
+) -> list[Answer]:
     """Everything that is proposed, however doubtful. No setting changes the result."""
     respelled = [Respelled(model, language, sentence) for sentence in sentences]
     texts = [r.text for r in respelled]
@@ -117,4 +125,13 @@ def check_sentences(
     found = _weighed(model, language, texts, found)
     if language.second_pass:
         found = _revised(model, language, texts, found)
-    return [r.merged(some) for r, some in zip(respelled, found, strict=True)]
+    return [
+        Answer(r.merged(some), whole=bool(correction.steps))
+        for r, some, correction in zip(respelled, found, corrections, strict=True)
+    ]
+
+
+def check_sentences(
+    model: Model, language: Language, sentences: Sequence[str], screened: bool = True
+) -> list[tuple[Suggestion, ...]]:
+    return [answer.suggestions for answer in answers(model, language, sentences, screened)]

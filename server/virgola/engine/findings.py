@@ -8,7 +8,7 @@ from virgola.checks.spelling import check_dialect
 from virgola.checks.suggestion import Suggestion
 from virgola.engine.checker import Results
 from virgola.engine.document import Document
-from virgola.engine.locating import located
+from virgola.engine.locating import is_regional, located
 from virgola.engine.outcome import Outcome, outcome
 from virgola.engine.wording import worded
 from virgola.judge.case import Surroundings
@@ -37,7 +37,13 @@ def _in_dialect(
 
 
 def surroundings_of(document: Document, profile: Profile) -> Surroundings:
-    return Surroundings(document.sentences, lambda: document.names, document.is_code, profile.words)
+    return Surroundings(
+        document.sentences,
+        lambda: document.names,
+        document.is_code,
+        profile.words,
+        lambda suggestion, sentence: is_regional(suggestion, sentence, document),
+    )
 
 
 def judged(

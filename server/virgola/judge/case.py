@@ -22,6 +22,8 @@ class Surroundings:
     """The words that the file uses outside its prose, in lower case."""
     is_code: bool = False
     own_words: frozenset[str] = frozenset()
+    is_regional: Callable[[Suggestion, Sentence], bool] = lambda *_: False
+    """Whether a proposal only takes Traditional Chinese for a slip in the mainland's Chinese."""
 
     @cached_property
     def _text(self) -> str:

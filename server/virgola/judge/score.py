@@ -27,10 +27,8 @@ class Judge:
 
 
 @cache
-def load_judge(folder: Path) -> Judge | None:
-    """None for a model folder that has no judge."""
-    if not (path := folder / JUDGE).exists():
-        return None
+def load_judge(folder: Path) -> Judge:
+    path = folder / JUDGE
     try:
         return cattrs.structure(tomllib.loads(path.read_text(encoding="utf-8-sig")), Judge)
     except (OSError, ValueError, cattrs.BaseValidationError) as error:

@@ -53,8 +53,9 @@ def _by_thresholds(suggestion: Suggestion, language: Language, shift: float) -> 
 def _scored(case: Case, found: Sequence[Suggestion], shift: float) -> Verdict:
     if case.suggestion.proposer is Proposer.FORM:
         return Verdict(case.suggestion, _OF_A_FORM, Standing.SURE)
-    if not (judge := load_judge(case.language.folder)):
+    if not case.language.judged:
         return _by_thresholds(case.suggestion, case.language, shift)
+    judge = load_judge(case.language.folder)
     score = judge.chance(evidence_of(case, found))
     if score < judge.likely + shift:
         return Verdict(case.suggestion, score, Standing.DROPPED)

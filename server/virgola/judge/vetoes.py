@@ -27,6 +27,7 @@ VETOES = (
     Veto("beside-code", "it depends on how the code is read", meaning.beside_code, _MODEL),
     Veto("rare-word", "a word is not in the dictionary", vocabulary.rare_word, _MODEL),
     Veto("dialect", "both spellings are right", vocabulary.dialect, _MODEL),
+    Veto("regional", "this is right in Traditional Chinese", vocabulary.regional, _ALL),
     Veto("by-ear", "the next word's sound decides this", vocabulary.by_ear, _MODEL),
     Veto("own-word", "the word is in your list", vocabulary.own_word, _ALL),
     Veto("identifier", "the file uses the word in code or a link", vocabulary.identifier, _ALL),

@@ -5,6 +5,7 @@ from virgola.checks.kinds import letters
 from virgola.checks.spelling import slip_cost
 from virgola.judge.case import Case
 from virgola.settings.store import word_key
+from virgola.text.chinese import simplified
 from virgola.text.edits import apply_edits
 
 _HABIT_COST, _LONG_HABIT_COST, _LONG = 0.5, 0.8, 7
@@ -27,6 +28,10 @@ def dialect(case: Case) -> bool:
     return any(table.get(word) in come for table in tables for word in gone)
 
 
+def regional(case: Case) -> bool:
+    return case.surroundings.is_regional(case.suggestion, case.sentence)
+
+
 def by_ear(case: Case) -> bool:
     forms = {sound.other for sound in case.language.sounds if sound.confidence is None}
     return all(case.words) and {*case.words[0], *case.words[1]} <= forms
@@ -44,7 +49,7 @@ def own_word(case: Case) -> bool:
         return False
     if not language.spaced:
         edited = apply_edits(case.text, [case.edit])
-        return any(case.text.count(word) > edited.count(word) for word in own)
+        return any(case.text.count(word) > edited.count(word) for word in {*own, *map(simplified, own)})
     old, new = ({*map(word_key, language.word.findall(t))} for t in (case.old, case.edit.text))
     if case.rule == "spelling":
         family = _family(word_key(case.old), case)
