@@ -1,7 +1,7 @@
 import pytest
 
 from support import marked_edit
-from virgola.checks.kinds import is_safe, kind_of
+from virgola.checks.kinds import kind_of
 
 
 @pytest.mark.parametrize(
@@ -33,27 +33,7 @@ from virgola.checks.kinds import is_safe, kind_of
     ],
 )
 def test_each_kind_of_edit_has_its_rule(checker, marked, rule):
-    assert is_safe(*marked_edit(marked), checker.languages["en"])
     assert kind_of(*marked_edit(marked), checker.languages["en"]) == rule
-
-
-@pytest.mark.parametrize(
-    "marked",
-    [
-        "It is[ not>] true.",
-        "It [can't>can] be.",
-        "We saw [two>three] dogs.",
-        "We saw [2>3] dogs.",
-        "We met [Rose>Roses] there.",
-        "The [color>colour] is red.",
-        "We use [pytest>tests] here.",
-        "Pass [an>a] \ufffc to it.",
-        "Call [\ufffc>it] now.",
-        "It is[> *] fine.",
-    ],
-)
-def test_names_numbers_negations_and_code_are_never_changed(checker, marked):
-    assert not is_safe(*marked_edit(marked), checker.languages["en"])
 
 
 @pytest.mark.parametrize(
@@ -69,5 +49,4 @@ def test_names_numbers_negations_and_code_are_never_changed(checker, marked):
     ],
 )
 def test_each_kind_of_italian_edit_has_its_rule(checker, marked, rule):
-    assert is_safe(*marked_edit(marked), checker.languages["it"])
     assert kind_of(*marked_edit(marked), checker.languages["it"]) == rule

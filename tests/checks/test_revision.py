@@ -3,12 +3,10 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from virgola.checks.language import MODELS, load_language
 from virgola.checks.revision import Revision
 from virgola.checks.suggestion import Suggestion
 from virgola.text.edits import Edit, Span, apply_edits
 
-CHINESE = load_language(MODELS / "zh")
 SENTENCE = "abcdefghijkl"
 
 
@@ -26,7 +24,7 @@ def edits_of(draw, text):
 
 
 def test_a_second_pass_edit_moves_back_unless_it_touches_a_first():
-    revision = Revision(SENTENCE, [sure(Edit(1, 2, "XYZ"))], CHINESE)
+    revision = Revision(SENTENCE, [sure(Edit(1, 2, "XYZ"))])
     assert revision.text == "aXYZcdefghijkl"
     merged = revision.merged([sure(Edit(4, 5, "!")), sure(Edit(6, 7, "?"))])
     assert [s.edits[0] for s in merged] == [Edit(1, 2, "XYZ"), Edit(4, 5, "?")]
@@ -35,7 +33,7 @@ def test_a_second_pass_edit_moves_back_unless_it_touches_a_first():
 @given(data=st.data())
 def test_the_edits_of_both_passes_can_be_taken_together(data):
     first = data.draw(edits_of(SENTENCE).filter(lambda edits: apply_edits(SENTENCE, edits)))
-    revision = Revision(SENTENCE, [*map(sure, first)], CHINESE)
+    revision = Revision(SENTENCE, [*map(sure, first)])
     second = data.draw(edits_of(revision.text))
     merged = sorted(s.edits[0] for s in revision.merged(map(sure, second)))
     assert {*first} <= {*merged}

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support import findings_of, marked_edit
-from virgola.checks.unspaced import is_safe, kind_of
+from virgola.checks.unspaced import kind_of
 
 
 @pytest.mark.parametrize(
@@ -24,27 +24,7 @@ from virgola.checks.unspaced import is_safe, kind_of
     ],
 )
 def test_each_kind_of_edit_has_its_rule(checker, code, marked, rule):
-    assert is_safe(*marked_edit(marked), checker.languages[code])
     assert kind_of(*marked_edit(marked), checker.languages[code]) == rule
-
-
-@pytest.mark.parametrize(
-    ("code", "marked"),
-    [
-        ("zh", "他[不>]来。"),
-        ("zh", "有[三>四]个人。"),
-        ("zh", "有[3>三]个人。"),
-        ("zh", "去[圖>图]书馆。"),
-        ("zh", "他叫[张>[UNK]]。"),
-        ("zh", "好[,>，]走吧。"),
-        ("zh", "用[Ａ>A]表示。"),
-        ("ja", "行き[ません>ます]。"),
-        ("ja", "[ﾃﾚﾋﾞ>テレビ]を見る。"),
-        ("ja", "私は[> ]学生です。"),
-    ],
-)
-def test_numbers_negations_widths_and_scripts_are_never_changed(checker, code, marked):
-    assert not is_safe(*marked_edit(marked), checker.languages[code])
 
 
 @pytest.mark.parametrize("frame", ["他跑的{}很快，我们{}都都追不上。", "私は{}学校を{}行くます。"])

@@ -95,7 +95,7 @@ def test_a_splice_keeps_the_capital_of_a_name():
 def drawn(folder, **source):
     (folder / "clean.txt").write_text("It is warm.\nShe hurt herself.\nThey saw themselves.\n")
     source = Source(["clean.txt"], 1, errors=2, **source)
-    recipe = replace(read_recipe(RECIPES / "en.toml"), stages=[Stage("only", 1, [source])])
+    recipe = replace(read_recipe(RECIPES / "en-fluent.toml"), stages=[Stage("only", 1, [source])])
     return list(islice(TrainingData(recipe, folder).draw(source, Random(0)), 40))
 
 
@@ -125,7 +125,7 @@ def test_the_recipes_are_valid():
 
 
 def test_a_recipe_takes_what_it_lacks_from_the_one_it_extends():
-    base, continued = (read_recipe(RECIPES / name) for name in ("ja.toml", "ja-longer.toml"))
+    base, continued = (read_recipe(RECIPES / name) for name in ("zh.toml", "zh-learner.toml"))
     assert continued.noise == base.noise
     assert continued.stages != base.stages
 

@@ -72,7 +72,7 @@ def test_without_errors_both_sides_are_the_same():
 def first_drills(folder, text, kinds):
     (folder / "train.txt").write_text("\n".join(text))
     source = Source(["train.txt"], 1, errors=1, drills=kinds)
-    recipe = read_recipe(Path(__file__).parents[2] / "export/recipes/en-drills.toml")
+    recipe = read_recipe(Path(__file__).parents[2] / "export/recipes/en-fluent.toml")
     data = TrainingData(replace(recipe, stages=[Stage("drills", 1, [source])]), folder)
     return list(islice(data.draw(source, Random(0)), 20))
 

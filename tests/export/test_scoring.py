@@ -4,8 +4,8 @@ import pytest
 
 from support import RIGHT, WRONG
 from virgola.text.edits import Edit, apply_edits
-from virgola_export.fit.calibration import Sample, fitted
 from virgola_export.cli import main
+from virgola_export.fit.calibration import Sample, fitted
 from virgola_export.scoring.aligned import AlignedScorer
 from virgola_export.scoring.max_match import best_edits
 from virgola_export.scoring.splice_paper import VARIANTS, paper_model, repairs

@@ -5,8 +5,8 @@ import torch
 
 from virgola.checks.language import MODELS
 from virgola.inference.model import Model
-from virgola_export.model.screen_head import ScreenHead
 from virgola_export.fit.screen_lessons import save_screen
+from virgola_export.model.screen_head import ScreenHead
 
 
 def test_a_served_head_gives_the_doubts_of_the_trained_one(checker, tmp_path, monkeypatch):

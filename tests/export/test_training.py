@@ -25,7 +25,7 @@ from virgola_export.model.precision import use_precision
 from virgola_export.package import packaged_model
 from virgola_export.recipe import read_recipe
 
-RECIPE = read_recipe(Path(__file__).parents[2] / "export/recipes/en.toml")
+RECIPE = read_recipe(Path(__file__).parents[2] / "export/recipes/en-fluent.toml")
 PAIR = Pair("She have two bicycle, she rides it.", "She has two bicycles. She rides them.")
 TINY = """
 language = "en"
@@ -99,7 +99,10 @@ def test_rounded_graphs_stay_close_to_torch(shipped, precision, tolerance):
     assert model.vocabulary.decode([model.fill("It depends", " you.").argmax()]) == " on"
 
 
-def test_int8_training_follows_the_exact_gradient(checker, tmp_path):
+@pytest.mark.parametrize("precision", ["int8", "bf16"])
+def test_rounded_training_follows_the_exact_gradient(checker, tmp_path, precision):
+    if precision == "bf16" and not torch.ops.mkldnn._is_mkldnn_bf16_supported():
+        pytest.skip("this processor has no bf16")
     trainer = training.Trainer(
         RECIPE, build_model(RECIPE.model, MODELS / "en" / TRAINED).eval(), tmp_path
     )
@@ -109,7 +112,8 @@ def test_int8_training_follows_the_exact_gradient(checker, tmp_path):
         return torch.cat([part.flatten() for part in trainer.gradients(batch)[1]])
 
     exact = gradient()
-    use_precision(trainer.model, "int8", gradient)
+    use_precision(trainer.model, precision, gradient)
+    trainer.model.in_bf16 = precision == "bf16"
     assert 0.9 < torch.cosine_similarity(exact, gradient(), 0) < 1
 
 

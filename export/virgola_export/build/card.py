@@ -27,7 +27,9 @@ def corpora_of(recipes: Sequence[Recipe], data: Path) -> Corpora:
     for recipe in recipes:
         patterns += recipe.noise.confusion_files
         patterns += [p for trial in recipe.judge.trials for p in trial.files]
-        patterns += [p for stage in recipe.stages for s in stage.sources for p in s.files + s.replays]
+        patterns += [
+            p for stage in recipe.stages for s in stage.sources for p in s.files + s.replays
+        ]
     return dict(sorted(corpus_files(dict.fromkeys(patterns), data)))
 
 
@@ -61,14 +63,14 @@ def write_card(
     lines = [
         f"# Virgola's {load_language(folder).name} model, {recipe.edition} edition\n",
         "`virgola-export build` wrote this card. Virgola's manual has the model's scores, in "
-        "docs/quality.md, and its limits and the credits of its word lists, in docs/languages.md.\n",
+        "docs/quality.md. Its limits and its word lists' credits are in docs/languages.md.\n",
         "| | |\n|---|---|",
         f"| Terms | {terms}. The MIT licence of Virgola's code does not cover the weights |",
         f"| Backbone | `{recipe.model.backbone}`, not included. `manifest.json` has its revision |",
         f"| Training | {training} |\n",
         "## Data\n",
         "The weights, the noise, the screen and the judge rest on these training files alone. "
-        "A hash is the start of the SHA-256 of a corpus's files, joined in the order of their names.\n",
+        "A hash is the start of the SHA-256 of a corpus's files, joined in order of name.\n",
         "| Corpus | Credit | Terms | Hash |\n|---|---|---|---|",
         *_rows(corpora, data),
     ]

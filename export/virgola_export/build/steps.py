@@ -43,7 +43,9 @@ def _chain(path: Path, later: tuple[Path, ...] = ()) -> dict[Path, Recipe]:
     if path.resolve() in later:
         raise InputError(f"{path}: the recipe follows itself")
     recipe = read_recipe(path)
-    earlier = _chain(path.parent / recipe.follows, (*later, path.resolve())) if recipe.follows else {}
+    earlier = (
+        _chain(path.parent / recipe.follows, (*later, path.resolve())) if recipe.follows else {}
+    )
     return earlier | {path: recipe}
 
 

@@ -44,7 +44,16 @@ _AMERICAN_TO_BRITISH = (
     ),
     *(("ust", "oust"), ("arti", "arte"), ("ic(?=ed|ing)", "is")),
 )
-_NO_PAIR = {"cancelous", "costumier", "ecus", "mantes", "maters", "patine", "performative", "snowshed"}
+_NO_PAIR = {
+    "cancelous",
+    "costumier",
+    "ecus",
+    "mantes",
+    "maters",
+    "patine",
+    "performative",
+    "snowshed",
+}
 """The rewrites turn these into other words, not into their British spellings."""
 
 

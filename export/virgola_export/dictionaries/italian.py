@@ -41,7 +41,9 @@ def write_dictionary(data: Path, folder: Path) -> None:
     frequencies = get_frequency_dict("it", "large")
     counts: Counter[str] = Counter()
     texts = [line for path in open_files("it/clean_*/train.*", data) for line in read_lines(path)]
-    texts += [pair.target for path in sorted(FOLDER.glob("it/*.slips")) for pair in read_pairs(path)]
+    texts += [
+        pair.target for path in sorted(FOLDER.glob("it/*.slips")) for pair in read_pairs(path)
+    ]
     counts.update(re.findall(r"\b[a-zàèéìòù]+\b(?!['’])", "\n".join(texts)))
     forms = {form for part in PARTS for form in lemmas(part) if _WORD.fullmatch(form)}
     forms = (forms | {*_MISSING.split()}) - {*_OBSOLETE.split()}

@@ -56,7 +56,11 @@ def samples(checker: Checker, recipe: Recipe, trial: Trial, data: Path) -> Itera
         for sentence, verdict in judged(own, document, results, profile):
             case = Case(verdict.suggestion, sentence, language, surroundings_of(document, profile))
             finding = finding_of(verdict, sentence, document, profile)
-            if finding.fixes and case.suggestion.proposer is not Proposer.FORM and not veto_of(case):
+            if (
+                finding.fixes
+                and case.suggestion.proposer is not Proposer.FORM
+                and not veto_of(case)
+            ):
                 evidence = evidence_of(case, results[sentence.passage]) | {"recurs": 0.0}
                 yield Sample(evidence, is_right(finding, pair, language.spaced), trial.weight)
 
@@ -64,7 +68,10 @@ def samples(checker: Checker, recipe: Recipe, trial: Trial, data: Path) -> Itera
 def fitted(some: Sequence[Sample], judging: Judging) -> Judge:
     names = sorted({*_PRIOR, *(name for sample in some for name in sample.evidence)})
     rows = [[float(sample.evidence.get(name, 0)) for name in names] for sample in some]
-    x, prior = torch.tensor(rows).view(-1, len(names)), torch.tensor([_PRIOR.get(n, 0) for n in names])
+    x, prior = (
+        torch.tensor(rows).view(-1, len(names)),
+        torch.tensor([_PRIOR.get(n, 0) for n in names]),
+    )
     right = torch.tensor([sample.right for sample in some], dtype=torch.bool)
     weights = torch.tensor([sample.weight for sample in some])
 
@@ -78,7 +85,7 @@ def fitted(some: Sequence[Sample], judging: Judging) -> Judge:
 
 def save_judge(judge: Judge, folder: Path) -> None:
     lines = [
-        "# Fitted to these weights by `virgola-export build`. Each number weighs a piece of evidence.",
+        "# Fitted to these weights by `virgola-export build`.",
         f"sure = {judge.sure}\nlikely = {judge.likely}\n\n[weights]",
         *(f'"{name}" = {weight:.2f}' for name, weight in judge.weights.items()),
     ]

@@ -7,7 +7,7 @@ from random import Random
 
 from virgola.checks.language import EDITION, JUDGE, MODELS
 from virgola.errors import InputError
-from virgola.inference.cutting import MASKED
+from virgola.inference.building.cutting import MASKED
 from virgola.inference.manifest import MANIFEST, SCREEN, Manifest
 from virgola.inference.store import SPLICE
 from virgola_export.data.examples import TrainingData
@@ -26,7 +26,10 @@ def _shipped_masked(shape: Shape) -> Path | None:
     """The masked graph depends on the backbone alone, and is slow to export."""
     for path in sorted(MODELS.glob(f"*/{MANIFEST}")):
         manifest = Manifest.read(path.parent)
-        same = (manifest.backbone.name, manifest.backbone.revision) == (shape.backbone, shape.revision)
+        same = (manifest.backbone.name, manifest.backbone.revision) == (
+            shape.backbone,
+            shape.revision,
+        )
         if same and MASKED in manifest.files:
             return path.with_name(MASKED)
     return None

@@ -13,8 +13,8 @@ from onnx import helper, numpy_helper
 from safetensors.numpy import save_file
 from torch import Tensor, nn
 
-from virgola.inference.assemble import PEAKS, TRANSPOSED
-from virgola.inference.cutting import MASKED
+from virgola.inference.building.assemble import PEAKS, TRANSPOSED
+from virgola.inference.building.cutting import MASKED
 from virgola.inference.manifest import (
     FORMAT,
     MANIFEST,

@@ -13,7 +13,14 @@ from virgola.settings.profile import Profile
 from virgola.text.characters import plain
 from virgola.text.edits import Edit, apply_edits
 from virgola.text.findings import Severity, first_fixes
-from virgola_export.data.corpora import Pair, corpus_format, read_lines, read_m2, read_pairs, read_rows
+from virgola_export.data.corpora import (
+    Pair,
+    corpus_format,
+    read_lines,
+    read_m2,
+    read_pairs,
+    read_rows,
+)
 from virgola_export.scoring.aligned import AlignedScorer
 from virgola_export.scoring.breakdown import breakdown
 from virgola_export.scoring.corrector import findings_of
@@ -112,7 +119,13 @@ class Scoring:
         texts = [line for line in read_lines(path) if line][:: self.every]
         found = [f for findings in findings_of(self.checker, texts, self.profile) for f in findings]
         for finding in found if self.show else ():
-            print(f"{finding.confidence:.0%}", finding.rule, finding.context, finding.message, sep="\t")
+            print(
+                f"{finding.confidence:.0%}",
+                finding.rule,
+                finding.context,
+                finding.message,
+                sep="\t",
+            )
         spaced = self.language(path).spaced
         size = sum(len(text.split() if spaced else text) for text in texts)
         counts = Counter("likely" if f.likely else f"{f.severity}s" for f in found)

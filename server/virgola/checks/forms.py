@@ -15,7 +15,9 @@ from virgola.text.edits import Edit
 @cache
 def _patterns(language: Language) -> list[regex.Pattern[str]]:
     whole = r"(?<![\w'./@#-])(?:{})(?:(?<![\w'])|(?<=\w')|(?![\w'/@-]|\.\w))"
-    return [regex.compile(whole.format(f.wrong) if language.spaced else f.wrong) for f in language.forms]
+    return [
+        regex.compile(whole.format(f.wrong) if language.spaced else f.wrong) for f in language.forms
+    ]
 
 
 def check_forms(language: Language, sentence: str) -> Iterator[Suggestion]:

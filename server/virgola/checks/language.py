@@ -179,10 +179,12 @@ class Language:
         folder = self.home / LEARNER
         if self.folder == folder or not (folder / EDITION).exists():
             return self
-        return replace(self, folder=folder, judged=(folder / JUDGE).exists(), **_table(folder / EDITION))
+        return replace(
+            self, folder=folder, judged=(folder / JUDGE).exists(), **_table(folder / EDITION)
+        )
 
     def in_edition(self, edition: str) -> "Language":
-        """The language with the weights of that edition. Where it has no `learner`, `open` serves."""
+        """The language with the weights of that edition. With no `learner`, `open` serves."""
         if edition == LEARNER:
             return self._learner
         if self.edition == LEARNER:

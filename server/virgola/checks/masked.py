@@ -34,7 +34,9 @@ def _both_readings(model: Model, text: str, fixed: str) -> list[list[tuple[Row, 
     head = Prefix.similarity(old, new)
     tail = Postfix.similarity(old[head:], new[head:])
     gap = head + tail in (len(old), len(new))
-    return [_questions(ids, head, len(ids) - tail + gap, model.vocabulary.mask) for ids in (old, new)]
+    return [
+        _questions(ids, head, len(ids) - tail + gap, model.vocabulary.mask) for ids in (old, new)
+    ]
 
 
 def with_fits(

@@ -73,7 +73,9 @@ class Respelled:
                     for e in edits
                 )
                 kept.append(replace(other, edits=tuple(marks)))
-            elif self._overrules(other, slips[0]) and edits[0].text != edits[0].span.of(self._typed):
+            elif self._overrules(other, slips[0]) and edits[0].text != edits[0].span.of(
+                self._typed
+            ):
                 found[slips[0].span] = replace(
                     slips[0], edits=(*dict.fromkeys([edits[0], *slips[0].edits]),)
                 )

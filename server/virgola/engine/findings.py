@@ -106,7 +106,10 @@ class Ruling:
 def _ruled(verdict: Verdict, finding: Finding, document: Document, profile: Profile) -> list[str]:
     score = f"score {verdict.score:.0%}"
     if verdict.veto:
-        return [Standing.DROPPED, f"{score}, but vetoed ({verdict.veto.name}): {verdict.veto.reason}"]
+        return [
+            Standing.DROPPED,
+            f"{score}, but vetoed ({verdict.veto.name}): {verdict.veto.reason}",
+        ]
     if verdict.outdone:
         return [Standing.DROPPED, f"{score}, but a better proposal changes the same words"]
     if verdict.earned is Standing.DROPPED:

@@ -40,7 +40,9 @@ class Surroundings:
     def uses_word(self, word: str) -> int:
         """The same for a whole word, with or without a plural ending."""
         stem = regex.escape(word.lower().removesuffix("s"))
-        return len(regex.findall(rf"\b{stem}s?\b", self._lowered)) if self.uses(word[:-1]) > 1 else 1
+        return (
+            len(regex.findall(rf"\b{stem}s?\b", self._lowered)) if self.uses(word[:-1]) > 1 else 1
+        )
 
     def capitalises(self, word: str) -> int:
         """How often it has a capital inside a sentence."""
@@ -94,4 +96,8 @@ class Case:
     @cached_property
     def words(self) -> tuple[list[str], list[str]]:
         """In lower case, the words that go and those that come. None, where no space parts them."""
-        return difference(self.old, self.edit.text, self.language) if self.language.spaced else ([], [])
+        return (
+            difference(self.old, self.edit.text, self.language)
+            if self.language.spaced
+            else ([], [])
+        )

@@ -37,7 +37,7 @@ def _recurrence(case: Case) -> float:
     if spaced and case.rule not in _WORDS_OF_HABIT:
         return 0.0
     if spaced:
-        before, after = edit.span.neighbours(text, 1)
+        before, after = (side.strip('.,;:!?"()') for side in edit.span.neighbours(text, 1))
     else:
         before, after = case.before[-2:], case.after[:2]
     uses = case.surroundings.uses

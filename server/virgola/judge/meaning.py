@@ -15,13 +15,16 @@ _WRITABLE = {
 }
 """By whether spaces part the words."""
 _ABBREVIATION = regex.compile(
-    r"(?<![\w.])(?:(?:\pL{1,3}\. ?)+\pL\.|\pL+(?:\.\pL+)+\.?|(?<short>\pL{1,6})\.(?=[,;)]| [\p{Ll}\d]))"
+    r"(?<![\w.])(?:(?:\pL{1,3}\. ?)+\pL\.|\pL+(?:\.\pL+)+\.?"
+    r"|(?<short>\pL{1,6})\.(?=[,;)]| [\p{Ll}\d]))"
 )
-_QUOTED = regex.compile(r"""(?<![A-Za-z\d])(["'])(?=\S)(?<inner>(?:(?!\1).|'(?=\w))+?)\1(?![A-Za-z\d])|[「『](?<inner>[^」』]+)""")
+_QUOTED = regex.compile(
+    r"""(?<![A-Za-z\d])(["'])(?=\S)(?<inner>(?:(?!\1).|'(?=\w))+?)\1(?![A-Za-z\d])|[「『](?<inner>[^」』]+)"""
+)
 _SIC = regex.compile(r"(?i)(?:\W*+\w++){0,4}?\W*?[\[(（]\W*+(?:sic|ママ|原文如此|原文ママ)\b")
 _POINTS = regex.compile(r" ?(?:-+>|=>|→|⇒)")
 _MENTIONED_WORDS, _MENTIONED_CHARACTERS = 3, 6
-_REACH = 16
+_REACH, _SURELY_SHORT = 16, 4
 
 
 def symbols(case: Case) -> bool:
@@ -59,7 +62,8 @@ def name(case: Case) -> bool:
     words = case.language.word.findall(case.old)[case.at_start :] if case.language.spaced else []
     closed = case.language.words.closed
     return any(
-        not word.islower() and (word.lower() not in closed or (len(word) == 1 and word not in "IEÈ"))
+        not word.islower()
+        and (word.lower() not in closed or (len(word) == 1 and word not in "IEÈ"))
         for word in words
         if word.lower() in case.words[0] or (len(word) == 1 and word not in case.edit.text)
         if letters(case.old) != letters(case.edit.text) or len(word) == 1
@@ -73,12 +77,12 @@ def abbreviation(case: Case) -> bool:
     near = block[start : at + case.edit.end + _REACH]
     edit = Span(at + case.edit.start - start, at + case.edit.end - start)
     for found in _ABBREVIATION.finditer(near):
-        short = found["short"]
-        if short and len(short) > 3 and case.language.dictionary.lists(short) and near[found.end()] == " ":
-            continue  # An ordinary word, and then a sentence that lacks its capital.
-        follows = case.rule == "capitalization" and edit.start == found.end() + 1
-        if follows or Span(*found.span()).overlaps(edit):
+        if Span(*found.span()).overlaps(edit):
             return True
+        if case.rule == "capitalization" and edit.start == found.end() + 1:
+            # After an ordinary word, it is a sentence that lacks its capital.
+            short = found["short"] or ""
+            return len(short) <= _SURELY_SHORT or not case.language.dictionary.lists(short)
     return False
 
 

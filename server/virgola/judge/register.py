@@ -39,7 +39,9 @@ def no_subject(case: Case) -> bool:
     if not gone:
         return clipped and bool(come)
     following = case.language.word.findall(case.after.lower())[:1]
-    is_verb = gone[0] in classes.auxiliaries or {*following} & (classes.articles | classes.negations)
+    is_verb = gone[0] in classes.auxiliaries or {*following} & (
+        classes.articles | classes.negations
+    )
     inflects = case.rule in ("agreement", "word-form", "tense") and gone[0] not in classes.subjects
     return inflects and bool(is_verb or (clipped and gone[0] not in classes.closed))
 
@@ -50,6 +52,6 @@ def short_clauses(case: Case) -> bool:
         return True
     subjects = case.language.words.subjects
     first = case.language.word.findall(_CLAUSE_START.findall(case.before)[0].lower())
-    second = case.language.word.findall(case.text[case.edit.start :].lower())[:2]
+    second = case.language.word.findall(case.text[case.edit.start :].lower())[:1]
     named = [subjects & {word.partition("'")[0] for word in some} for some in (first, second)]
     return bool(subjects) and len(first) <= _SHORT_CLAUSE and not any(named)

@@ -59,7 +59,9 @@ def _scored(case: Case, found: Sequence[Suggestion], shift: float) -> Verdict:
     score = judge.chance(evidence_of(case, found))
     if score < judge.likely + shift:
         return Verdict(case.suggestion, score, Standing.DROPPED)
-    return Verdict(case.suggestion, score, Standing.SURE if score >= judge.sure else Standing.LIKELY)
+    return Verdict(
+        case.suggestion, score, Standing.SURE if score >= judge.sure else Standing.LIKELY
+    )
 
 
 def _vetted(case: Case, verdict: Verdict) -> Verdict:

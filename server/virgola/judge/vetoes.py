@@ -1,4 +1,4 @@
-"""What is never done to a writer's text, however sure the models are. The first that holds counts."""
+"""What is never done to a writer's text, however sure the models are."""
 
 from collections.abc import Callable, Container
 from typing import NamedTuple
@@ -40,4 +40,6 @@ VETOES = (
 
 
 def veto_of(case: Case) -> Veto | None:
-    return next((v for v in VETOES if case.suggestion.proposer in v.against and v.holds(case)), None)
+    return next(
+        (v for v in VETOES if case.suggestion.proposer in v.against and v.holds(case)), None
+    )

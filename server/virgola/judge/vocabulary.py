@@ -49,11 +49,13 @@ def own_word(case: Case) -> bool:
         return False
     if not language.spaced:
         edited = apply_edits(case.text, [case.edit])
-        return any(case.text.count(word) > edited.count(word) for word in {*own, *map(simplified, own)})
+        return any(
+            case.text.count(word) > edited.count(word) for word in {*own, *map(simplified, own)}
+        )
     old, new = ({*map(word_key, language.word.findall(t))} for t in (case.old, case.edit.text))
     if case.rule == "spelling":
         family = _family(word_key(case.old), case)
-        start = case.old[:_SHORTEST_STEM - 1].lower()
+        start = case.old[: _SHORTEST_STEM - 1].lower()
         if any(family & _family(word, case) for word in own if word.startswith(start)):
             return True
     return bool((old if case.rule == "capitalization" else old - new) & own)
