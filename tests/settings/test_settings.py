@@ -25,6 +25,14 @@ from virgola.settings.store import Ignore, Store
         ({"threads": -1}, "threads cannot be -1"),
         ({"threads": True}, "a whole number"),
         ({"device": "gpu"}, "device cannot be"),
+        ({"severity": {"speling": "hint"}}, "did you mean 'spelling'"),
+        ({"severity": {"spelling": "error"}}, "severity.spelling cannot be 'error'"),
+        ({"terms": ["a"]}, "terms must be a table"),
+        ({"terms": {" ": "a"}}, "a term must have 1 to 100 characters"),
+        ({"terms": {"a": 1}}, "it must be a string"),
+        ({"latex": {"proze": []}}, "did you mean 'prose'"),
+        ({"baseline": True}, "baseline cannot be True"),
+        ({"overrides": [{"dialect": "british"}]}, "must be a table with paths"),
     ],
 )
 def test_a_wrong_key_or_value_is_named_and_the_rest_holds(table, words):
@@ -52,6 +60,23 @@ def test_the_project_overrules_the_editor_and_the_editor_the_user(tmp_path, user
     )
     assert (profile.settings.dialect, profile.settings.sensitivity) == ("any", "high")
     assert (profile.words, profile.problems) == ({"a", "b"}, ())
+
+
+def test_later_overrides_add_to_earlier_ones_for_their_paths_alone(tmp_path):
+    (tmp_path / "virgola.toml").write_text(
+        'terms = { a = "b" }\n'
+        '[[overrides]]\npaths = ["docs/"]\ndialect = "british"\nwords = ["c"]\nthreads = 1\n'
+        '[[overrides]]\npaths = ["*.tex"]\ndialect = "american"\nterms = { d = "e" }\nwrong = 1'
+    )
+    outside, inside, both = (
+        load_profile(find_project(tmp_path), path=tmp_path / name)
+        for name in ("a.md", "docs/a.md", "docs/a.tex")
+    )
+    assert [p.settings.dialect for p in (outside, inside, both)] == ["any", "british", "american"]
+    assert (outside.words, both.words, both.settings.threads) == (set(), {"c"}, 0)
+    assert dict(both.settings.terms) == {"a": "b", "d": "e"}
+    threads, wrong = outside.problems
+    assert "threads is the same for all paths" in threads and "no setting 'wrong'" in wrong
 
 
 def test_files_of_format_1_open(tmp_path):

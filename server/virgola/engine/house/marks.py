@@ -52,7 +52,10 @@ def half_width_marks(sentences: Sequence[Sentence], language: Language) -> Itera
     whole = "".join(sentence.text for sentence in sentences)
     full = {half: max(marks, key=whole.count) for half, marks in choices.items()}
     for sentence in sentences:
-        for found in _HALF_WIDTH.finditer(sentence.typed):
-            if mark := full.get(found[0][0]):
+        text, end = sentence.typed, sentence.within.end
+        # A sentence is also cut at the dot in a name, such as 约翰.史密斯.
+        after = sentence.block.prose.text[end : end + 2] if text.endswith(".") else ""
+        for found in _HALF_WIDTH.finditer(text + after.partition(" ")[0]):
+            if found.end() <= len(text) and (mark := full.get(found[0][0])):
                 new = f"{mark}{found['aside']}{full[')']}" if found["aside"] else mark
                 yield Remark(sentence, Span(*found.span()), "half-width", new)
