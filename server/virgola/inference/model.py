@@ -4,7 +4,6 @@ import logging
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +63,8 @@ class Model:
         self._hardware, self._cuda = hardware, hardware.uses_cuda()
         precision = precision or ("fp16" if self._cuda else "int8")
         self._folder = prepared(package, precision, report, source)
-        self._loading = threading.Lock()
+        self._loading, self._loading_splice = threading.Lock(), threading.Lock()
+        self._splice: Model | None = None
         self._stages = sorted(path.stem for path in self._folder.glob("stage-*.onnx"))
         self.batch_tokens = _GPU_BATCH_TOKENS if self._cuda else _CPU_BATCH_TOKENS
         words = self._folder / f"{WORDS}.npy"
@@ -81,27 +81,35 @@ class Model:
 
     def _load(self, name: str) -> Session:
         # Little of a document gets past a screen, so there all cores can go to an edited sentence.
-        is_rare = self._stages and name in ("encoder", "head")
+        is_rare = self._stages and name in ("encoder", "head") and self._hardware.workers <= 2
         threads = self._hardware.cores if is_rare else self._hardware.threads_per_batch
         return Session(self._folder / f"{name}.onnx", self._cuda, threads, self._words)
 
     def graph(self, name: str) -> Session:
-        with self._loading:
-            if name not in self._sessions:
-                self._sessions[name] = self._load(name)
-                return_memory()
-            return self._sessions[name]
+        if name not in self._sessions:  # No other graph waits while this one is loaded.
+            with self._loading:
+                if name not in self._sessions:
+                    self._sessions[name] = self._load(name)
+                    return_memory()
+        return self._sessions[name]
+
+    @property
+    def has_screen(self) -> bool:
+        return bool(self._stages)
 
     @property
     def has_masked(self) -> bool:
         return (self._folder / f"{_MASKED}.onnx").exists()
 
-    @cached_property
+    @property
     def splice_model(self) -> "Model":
-        if not (self._package / SPLICE).is_dir():
+        if not (package := self._package / SPLICE).is_dir():
             return self
-        source = self._source and self._source / SPLICE
-        return Model(self._package / SPLICE, self._report, source, hardware=self._hardware)
+        with self._loading_splice:
+            if not self._splice:
+                source = self._source and self._source / SPLICE
+                self._splice = Model(package, self._report, source, hardware=self._hardware)
+            return self._splice
 
     def stage(self, name: str, ids: NDArray[np.int64], earlier: Floats | None) -> list[Floats]:
         """The states after a stage of the encoder, and the screen's doubts of them."""
