@@ -1,15 +1,17 @@
 """Code actions: the fixes, and the ways for the writer to overrule a finding."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcInvalidParams
 
-from virgola.errors import InputError, StorageError
-from virgola.lsp.convert import to_diagnostic, to_span, to_workspace_edit
+from virgola.errors import StorageError
+from virgola.lsp.convert import to_diagnostic, to_range, to_span, to_workspace_edit
+from virgola.lsp.report import Report
 from virgola.lsp.session import Session
 from virgola.lsp.snapshot import Snapshot
 from virgola.settings.store import Ignore, Store
+from virgola.text.edits import Span
 from virgola.text.findings import RULES, Finding, first_fixes
 
 QUICK_FIX = lsp.CodeActionKind.QuickFix
@@ -19,6 +21,14 @@ ADD_WORD, IGNORE_FINDING, DISABLE_RULE = (
     "virgola.ignoreFinding",
     "virgola.disableRule",
 )
+DOWNLOAD_MODEL = "virgola.downloadModel"
+COMMANDS = {
+    ADD_WORD: ("uri", "word", "scope"),
+    IGNORE_FINDING: ("uri", "rule", "text", "context"),
+    DISABLE_RULE: ("uri", "rule"),
+    DOWNLOAD_MODEL: ("language",),
+}
+"""Each with its arguments."""
 
 _WORD_RULES = ("spelling", "dialect")
 
@@ -47,11 +57,9 @@ def _overrulings(finding: Finding, uri: str, in_project: bool) -> Iterator[lsp.C
     )
 
 
-def _quick_fixes(
-    session: Session, snapshot: Snapshot, findings: list[Finding]
-) -> list[lsp.CodeAction]:
+def _quick_fixes(session: Session, report: Report, findings: list[Finding]) -> list[lsp.CodeAction]:
     """All fixes come before all overrulings, so that the first action always mends the text."""
-    in_project = session.profile(snapshot).project is not None
+    snapshot, in_project = report.snapshot, report.in_project
     fixes, overrulings = [], []
     for finding in findings:
         diagnostics = [to_diagnostic(snapshot.lines, finding)]
@@ -69,39 +77,66 @@ def _quick_fixes(
     return fixes + overrulings
 
 
+def _downloads(report: Report, span: Span) -> Iterator[lsp.CodeAction]:
+    for gap in report.gaps:
+        if gap.needs_consent and gap.span.touches(span):
+            title = f"Download the {gap.language.name} model"
+            command = lsp.Command(title, DOWNLOAD_MODEL, arguments=[gap.language.code])
+            diagnostic = gap.diagnostic(report.snapshot.lines)
+            yield lsp.CodeAction(title, QUICK_FIX, [diagnostic], command=command)
+
+
+def _fix_all(session: Session, snapshot: Snapshot, findings: list[Finding]) -> list[lsp.CodeAction]:
+    if not (edits := first_fixes(findings)):
+        return []
+    edit = to_workspace_edit(session.client, snapshot.uri, snapshot.version, snapshot.lines, edits)
+    return [lsp.CodeAction("Fix all Virgola findings", FIX_ALL, edit=edit)]
+
+
 async def code_actions(session: Session, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
-    snapshot, context = session.snapshots.get(params.text_document.uri), params.context
-    actions: list[lsp.CodeAction] = []
-    if not snapshot:
+    """From the findings in hand. Only the writer's own request for all fixes waits for the rest."""
+    context, actions = params.context, list[lsp.CodeAction]()
+    automatic = context.trigger_kind == lsp.CodeActionTriggerKind.Automatic
+    # Writers turn `source.fixAll` on for their code's linters, which is no leave to change prose.
+    fix_all = FIX_ALL in (context.only or ())
+    report = await session.report(params.text_document.uri, complete=fix_all and not automatic)
+    if not report:
         return actions
-    with suppress(InputError):
-        if _wanted(QUICK_FIX, context.only):
-            span = to_span(snapshot.lines, params.range)
-            findings = await session.findings(snapshot, span)
-            # Of two findings side by side, the one that was asked about comes first.
-            asked = [(d.range, d.code) for d in context.diagnostics]
-            findings.sort(
-                key=lambda f: (
-                    (to_diagnostic(snapshot.lines, f).range, f.rule) not in asked,
-                    not f.span.overlaps(span),
-                )
-            )
-            actions += _quick_fixes(session, snapshot, findings)
-        # A menu, or a save, gets what is known by now. Only a request by name waits for the rest.
-        named = context.only is not None
-        if _wanted(FIX_ALL, context.only) and (named or actions):
-            wait = named and context.trigger_kind != lsp.CodeActionTriggerKind.Automatic
-            if edits := first_fixes(await session.findings(snapshot, wait=wait)):
-                edit = to_workspace_edit(
-                    session.client, snapshot.uri, snapshot.version, snapshot.lines, edits
-                )
-                actions.append(lsp.CodeAction("Fix all Virgola findings", FIX_ALL, edit=edit))
-    return actions if session.snapshots.get(snapshot.uri) is snapshot else []
+    snapshot, span = report.snapshot, to_span(report.snapshot.lines, params.range)
+    if automatic and context.only is None:  # Editors ask this wherever the cursor goes.
+        session.unfinished.moved(snapshot.uri, span)
+    known = session.shown(report) if automatic else report.findings
+    if _wanted(QUICK_FIX, context.only):
+        # Of two findings side by side, the one that was asked about comes first.
+        asked = [(d.range, d.code) for d in context.diagnostics]
+        findings = sorted(
+            (finding for finding in known if finding.span.touches(span)),
+            key=lambda f: (
+                (to_range(snapshot.lines, f.span), f.rule) not in asked,
+                not f.span.overlaps(span),
+            ),
+        )
+        actions += [*_quick_fixes(session, report, findings), *_downloads(report, span)]
+    if fix_all or (context.only is None and actions and report.complete):
+        actions += _fix_all(session, snapshot, known)
+    return actions
+
+
+def run_command(session: Session, command: str, arguments: Sequence[object]) -> None:
+    texts = [argument for argument in arguments if isinstance(argument, str)]
+    if not len(texts) == len(arguments) == len(COMMANDS[command]):
+        raise JsonRpcInvalidParams(f"{command} takes these strings: {', '.join(COMMANDS[command])}")
+    if command != DOWNLOAD_MODEL:
+        overrule(session, command, *texts)
+    elif texts[0] in session.analysis.checker.languages:
+        session.analysis.supply.consent.give(texts[0])
+    else:
+        raise JsonRpcInvalidParams(f"There is no model for {texts[0]!r}.")
 
 
 def overrule(session: Session, command: str, uri: str, *arguments: str) -> None:
     """Store the writer's decision in the document's project or, outside one, for the user."""
-    snapshot = session.snapshots.get(uri) or Snapshot(uri, "", 0, "", session.client.encoding)
+    snapshot = session.find(uri) or Snapshot(uri, "", 0, "", session.client.encoding)
     store = session.profile(snapshot).project or Store.of_user()
     try:
         if command == ADD_WORD:

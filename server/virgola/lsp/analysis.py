@@ -1,32 +1,26 @@
-"""Reading and inference on their own threads, so that the protocol never waits for them.
-
-Work is handed over a batch at a time. Cancelling the task that awaits it drops the rest, and
-documents take turns.
-"""
+"""An open document's findings: first from the answers that are known, then as the others come."""
 
 import asyncio
 import time
-from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from collections.abc import AsyncGenerator, Callable, Iterator, Sequence
+from contextlib import aclosing, contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
-from weakref import WeakKeyDictionary
 
-from lsprotocol import types as lsp
-
-from virgola.checks.explanation import Explanation
+from virgola.checks.explanation import Explanation, explain
 from virgola.engine.checker import Checker, Results
 from virgola.engine.document import Document
 from virgola.engine.findings import findings_in
+from virgola.engine.models import ModelKey
 from virgola.engine.outcome import Outcome, outcome
 from virgola.errors import ModelError
 from virgola.lsp.notices import Notices
+from virgola.lsp.reading import Reading
+from virgola.lsp.runs import Runs
+from virgola.lsp.shares import Share, Unchecked, key_for, results_of, share_out
 from virgola.lsp.snapshot import Snapshot
-from virgola.prose.formats import PLAIN
+from virgola.lsp.supply import UNLOAD_AFTER_SECONDS, BeingFetched, Supply
 from virgola.prose.latex_macros import NO_MACROS, Macros
 from virgola.prose.sentences import Sentence
 from virgola.settings.profile import Profile
@@ -34,51 +28,54 @@ from virgola.settings.schema import Settings
 from virgola.text.edits import Edit
 from virgola.text.findings import Finding
 
-T = TypeVar("T")
+__all__ = ["UNLOAD_AFTER_SECONDS", "Analysis", "SoFar"]
+
 SoFar = Callable[[list[Finding]], None]
 
-UNLOAD_AFTER_SECONDS = 60.0
-_EARLY_EVERY_SECONDS = 0.5
-_HEAD_START_SECONDS = 0.002
-_SPARE_RESULTS = 64
+EARLY_EVERY_SECONDS = 0.5
+_LATE_EVERY_SECONDS = 2.0
 
 
 @dataclass
 class _Open:
     """What is kept of a document from one version to the next."""
 
-    results: Results = field(default_factory=dict)
-    languages: set[str] = field(default_factory=set)
     document: Document | None = None
+    shares: list[Share] = field(default_factory=list)
+    unchecked: Unchecked = field(default_factory=dict)
+    has_news: bool = False
+    """Whether suggestions have come since the findings were last placed."""
 
 
 class Analysis:
-    def __init__(self, notices: Notices, models: Sequence[Path] = ()) -> None:
+    """`changed` is called when documents that lacked a model should be checked again."""
+
+    def __init__(
+        self,
+        notices: Notices,
+        models: Sequence[Path] = (),
+        cached: bool = False,
+        changed: Callable[[], None] = lambda: None,
+    ) -> None:
         self._notices = notices
-        self._checker = Checker(notices.report, models)
-        self._inference = ThreadPoolExecutor(1)
-        self._readers = defaultdict[int, ThreadPoolExecutor](lambda: ThreadPoolExecutor(1))
-        self._documents: WeakKeyDictionary[Snapshot, dict[tuple[str, Macros], Document]] = (
-            WeakKeyDictionary()
-        )
-        self._open = defaultdict[str, _Open](_Open)
-        self._unloading: asyncio.TimerHandle | None = None
-        self._failures: dict[tuple[str, str], ModelError] = {}
-        """By language and the `device` setting."""
+        self.checker = Checker(folders=models, cached=cached)
+        self.supply = Supply(self.checker.models, notices, changed)
+        self.reading, self._runs = Reading(self.checker), Runs(self.checker.scheduler)
+        self._open: dict[str, _Open] = {}
+        self._deepening = asyncio.Lock()
         self._language_names: list[str] = []
         self._running = 0
-        self._anticipated: Future[Results] | None = None
 
     def retry_model(self) -> None:
         """After a failure, try again when a file is opened or saved, not at each key."""
-        self._failures = {}
+        self.supply.retry()
 
     def send_status(self) -> None:
         self._notices.status(
             busy=self._running > 0,
             language=", ".join(self._language_names) or None,
-            device=self._checker.device,
-            error=next(map(str, self._failures.copy().values()), None),
+            device=self.checker.device,
+            error=self.supply.error,
         )
 
     @contextmanager
@@ -93,94 +90,45 @@ class Analysis:
 
     def forget(self, uri: str) -> None:
         self._open.pop(uri, None)
-        self._unload_later()
+        self.supply.need(uri, ())
+        self.send_status()
 
-    def _unload_later(self) -> None:
-        def unload() -> None:
-            used = {code for document in self._open.values() for code in document.languages}
-            self._unloading = None
-            self._inference.submit(self._checker.unload, used)
-
-        if self._unloading:
-            self._unloading.cancel()
-        self._unloading = asyncio.get_running_loop().call_later(UNLOAD_AFTER_SECONDS, unload)
-
-    async def _with_model(self, language: str, settings: Settings, work: Callable[[], T]) -> T:
-        loop = asyncio.get_running_loop()
-
-        def run() -> T:
-            if failure := self._failures.get((language, settings.device)):
-                raise failure.with_traceback(None)
-            try:
-                self._checker.use(settings)
-                return work()
-            except ModelError as error:
-                self._failures[language, settings.device] = error
-                loop.call_soon_threadsafe(
-                    self._notices.show_once, [str(error)], lsp.MessageType.Error
-                )
-                raise
-            finally:
-                loop.call_soon_threadsafe(self._notices.finish_progress)
-
-        return await loop.run_in_executor(self._inference, run)
-
-    async def _reading(self, snapshot: Snapshot, work: Callable[[], T]) -> T:
-        """Each order of size has its own thread, so that no text waits for a much longer one."""
-        reader = self._readers[len(str(len(snapshot.text)))]
-        return await asyncio.get_running_loop().run_in_executor(reader, work)
+    def unchecked(self, uri: str) -> Unchecked:
+        return self._open.get(uri, _Open()).unchecked
 
     async def document(
         self, snapshot: Snapshot, language: str, macros: Macros = NO_MACROS
     ) -> Document:
         """Raises InputError for a document that is past a limit."""
-
-        def read() -> Document:
-            if (language, macros) not in readings:
-                text = snapshot.text if snapshot.format else ""
-                format = (snapshot.format or PLAIN).using(macros)
-                readings[language, macros] = self._checker.read(text, format, language, earlier)
-            return readings[language, macros]
-
-        readings = self._documents.setdefault(snapshot, {})
         earlier = self._open.get(snapshot.uri, _Open()).document
-        return await self._reading(snapshot, read)
+        return await self.reading.document(snapshot, language, macros, earlier)
 
     def anticipate(self, before: Snapshot, edit: Edit) -> None:
-        """Start on the edited sentence while the document is read again. Its result is cached."""
-        if self._anticipated:
-            self._anticipated.cancel()
-        for document in self._documents.get(before, {}).copy().values():
+        """Start on the edited sentence while the document is read again."""
+        self._runs.stir()
+        for document in self.reading.finished(before):
             passage = document.passage_after(edit)
-            if passage and self._checker.has_loaded(passage.language):
-                work = self._checker.stream(passage.language, [passage.text])
-                self._anticipated = self._inference.submit(next, work)
+            for key in (share.key for share in self._open.get(before.uri, _Open()).shares):
+                if passage and passage.language == key.language.code and self.supply.is_ready(key):
+                    self._runs.anticipate(key, passage.text)
 
     async def head_start(self) -> None:
-        """Leave the interpreter to the anticipated sentence until its first graph is running."""
-        if self._anticipated and not self._anticipated.done():
-            await asyncio.sleep(_HEAD_START_SECONDS)
+        await self._runs.head_start()
 
-    async def _inferred(
-        self, missing: dict[str, list[str]], settings: Settings
-    ) -> AsyncIterator[Results]:
-        """A language whose model cannot be had does not keep the others from being checked."""
-        for language, texts in missing.items():
-            work = self._checker.stream(language, texts)
-            with suppress(ModelError):
-                while some := await self._with_model(language, settings, partial(next, work, None)):
-                    yield some
-
-    def _kept(self, snapshot: Snapshot, document: Document) -> Results:
-        """The document's own results, without too many of sentences that it no longer has."""
-        kept, used = self._open[snapshot.uri], document.used_languages()
-        if kept.languages - (codes := {language.code for language in used}):
-            self._unload_later()
-        kept.languages, self._language_names = codes, [language.name for language in used]
-        kept.document = document
-        if len(kept.results) > len(document.sentences) + _SPARE_RESULTS:
-            kept.results, _ = self._checker.recall(document.sentences, kept.results)
-        return kept.results
+    async def _inferred(self, kept: _Open) -> AsyncGenerator[None, None]:
+        """A step for each batch. A model that cannot be had keeps no other from being run."""
+        for share in kept.shares:
+            if not share.first:
+                continue
+            try:
+                await self.supply.ready(share.key)
+                self.send_status()
+                async with aclosing(self._runs.check(share)) as batches:
+                    async for answers in batches:
+                        kept.has_news |= share.take(answers)
+                        yield
+            except ModelError as error:
+                kept.unchecked[share.key.language.code] = share.first, error
 
     async def findings(
         self,
@@ -193,41 +141,85 @@ class Analysis:
     ) -> list[Finding]:
         """The findings in these sentences. Without `wait`, only in those already checked.
 
-        A long check tells `so_far` now and then what it has found, nearest the latest edit first.
+        Before it waits, and then now and again, it tells `so_far` what it has found. It waits for
+        a download only if the document has nothing else to check: see `unchecked`.
         """
 
-        async def collected() -> list[Finding]:
-            """Take in the results that have come since the last call."""
+        def place(shares: list[Share]) -> Outcome:
+            found = findings_in(sentences, document, results_of(shares), profile)
+            return outcome(found, document, profile)
 
-            def work(new: Results) -> Outcome:
-                found.extend(findings_in(sentences, document, new, profile))
-                return outcome(found, document, profile)
-
-            findings, problems = await self._reading(snapshot, partial(work, results.copy()))
-            results.clear()
+        async def placed() -> list[Finding]:
+            kept.has_news = False
+            shares = [replace(share, answers=share.answers.copy()) for share in kept.shares]
+            findings, problems = await self.reading.run(snapshot, partial(place, shares))
             self._notices.show_once(problems)
             return findings
 
-        own, found = self._kept(snapshot, document), list[Finding]()
-        nearest = sorted(sentences, key=lambda s: abs(s.span.start - snapshot.focus))
-        results, missing = self._checker.recall(nearest, own)
-        own |= results
+        earlier, tell = self._open.get(snapshot.uri, _Open()).shares, so_far or (lambda _: None)
+        work = partial(share_out, self.checker, snapshot, document, sentences, profile.settings)
+        kept = _Open(document, *await self.reading.run(snapshot, partial(work, earlier)))
+        self._open[snapshot.uri] = kept
+        self.supply.need(snapshot.uri, [share.key for share in kept.shares])
+        self._language_names = [language.name for language in document.used_languages()]
         self.send_status()
         # After an edit, the model is meanwhile at work on the anticipated sentence.
-        findings = await collected()
-        if not (missing and wait):
+        findings = await placed()
+        if not (wait and any(share.first for share in kept.shares)):
             return findings
-        due = time.monotonic() + _EARLY_EVERY_SECONDS
+        tell(findings)
+        due = time.monotonic() + EARLY_EVERY_SECONDS
         with self._busy():
-            async for some in self._inferred(missing, profile.settings):
-                results |= some
-                own |= some
-                if so_far and any(some.values()) and (began := time.monotonic()) > due:
-                    so_far(await collected())
-                    # Collecting is given a tenth of the time at most.
-                    due = began + max(_EARLY_EVERY_SECONDS, 10 * (time.monotonic() - began))
-        return await collected()
+            async with aclosing(self._inferred(kept)) as steps:
+                async for _ in steps:
+                    if (began := time.monotonic()) > due:
+                        tell(findings := await placed() if kept.has_news else findings)
+                        # Placing is given a tenth of the time at most.
+                        due = began + max(EARLY_EVERY_SECONDS, 10 * (time.monotonic() - began))
+            fetching = [e for _, e in kept.unchecked.values() if isinstance(e, BeingFetched)]
+            if len(fetching) == len(kept.shares):
+                tell(findings)
+                await self.supply.fetched()
+                return await self.findings(snapshot, document, sentences, profile, wait, so_far)
+        return await placed() if kept.has_news else findings
+
+    async def deepen(self, uri: str) -> bool:
+        """While all is idle, give the whole model to the sentences that the screen passed.
+
+        It stops with True when there is something new to report, and is then to be called again.
+        """
+        kept = self._open.get(uri, _Open())
+        for share in kept.shares:
+            if not (texts := share.deferred()) or share.key.language.code in kept.unchecked:
+                continue
+            async with self._deepening, aclosing(self._runs.deferred(share.key, texts)) as batches:
+                await self._runs.idle()
+                due = time.monotonic() + _LATE_EVERY_SECONDS
+                with suppress(ModelError):
+                    await self.supply.ready(share.key)
+                    async for answers in batches:
+                        kept.has_news |= share.take(answers)
+                        if kept.has_news and time.monotonic() > due:
+                            return True
+                        await self._runs.idle()
+        return kept.has_news
+
+    async def _awaited(self, sentence: Sentence, settings: Settings) -> ModelKey:
+        """The writer has asked for this sentence's model, so a download is waited for."""
+        key = key_for(self.checker, sentence.language, settings)
+        while True:
+            with suppress(BeingFetched):
+                await self.supply.ready(key)
+                return key
+            await self.supply.fetched()
 
     async def explain(self, sentence: Sentence, settings: Settings) -> Explanation:
-        work = partial(self._checker.explain, sentence)
-        return await self._with_model(sentence.language, settings, work)
+        key = await self._awaited(sentence, settings)
+        work = partial(explain, language=key.language, sentence=sentence.text)
+        return await asyncio.wrap_future(self.checker.scheduler.run(key, work))
+
+    async def results_with(self, uri: str, sentence: Sentence, settings: Settings) -> Results:
+        """The document's results, with the whole model's for this sentence."""
+        answers = await self._runs.whole(await self._awaited(sentence, settings), sentence.text)
+        known = results_of(self._open.get(uri, _Open()).shares)
+        return known | {sentence.passage: answers[sentence.text].suggestions}

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
 from lsprotocol import types as lsp
-from pygls.uris import to_fs_path
 
+from virgola.lsp.uris import path_of as path_of
 from virgola.text.edits import Edit, Span
-from virgola.text.findings import Finding, Severity
+from virgola.text.findings import RULES, Finding, Severity
 from virgola.text.positions import Encoding, LineIndex
 
 SOURCE = "virgola"
@@ -33,6 +32,7 @@ class Client:
     watches_files: bool = False
     watches_any_folder: bool = False
     wants_status: bool = False
+    confirms_downloads: bool = False
 
     @staticmethod
     def of(capabilities: lsp.ClientCapabilities, encoding: Encoding) -> "Client":
@@ -52,12 +52,8 @@ class Client:
             watches_files=has("workspace.did_change_watched_files.dynamic_registration"),
             watches_any_folder=has("workspace.did_change_watched_files.relative_pattern_support"),
             wants_status=has("experimental.virgolaStatus"),
+            confirms_downloads=has("experimental.virgolaDownloads"),
         )
-
-
-def path_of(uri: str) -> Path | None:
-    path = to_fs_path(uri)
-    return Path(path) if path else None
 
 
 def to_span(lines: LineIndex, range: lsp.Range) -> Span:
@@ -74,15 +70,27 @@ def to_edit(lines: LineIndex, change: lsp.TextDocumentContentChangeEvent) -> Edi
     return Edit(0, len(lines.text), change.text).trimmed(lines.text)
 
 
+def _severity(finding: Finding) -> lsp.DiagnosticSeverity:
+    """Doubt lowers a warning, and does not raise a matter of taste."""
+    if_sure = finding.level or RULES[finding.rule].severity
+    if finding.likely and if_sure is not Severity.HINT:
+        return lsp.DiagnosticSeverity.Information
+    return _SEVERITIES[if_sure]
+
+
 def to_diagnostic(lines: LineIndex, finding: Finding) -> lsp.Diagnostic:
-    range, severity = to_range(lines, finding.span), _SEVERITIES[finding.severity]
+    range, severity = to_range(lines, finding.span), _severity(finding)
     return lsp.Diagnostic(range, finding.message, severity, finding.rule, source=SOURCE)
+
+
+def not_checked(range: lsp.Range, message: str) -> lsp.Diagnostic:
+    severity = lsp.DiagnosticSeverity.Information
+    return lsp.Diagnostic(range, message, severity, NOT_CHECKED, source=SOURCE)
 
 
 def refusal_diagnostic(reason: str) -> lsp.Diagnostic:
     start = lsp.Position(0, 0)
-    message, severity = f"This file is not checked: {reason}.", lsp.DiagnosticSeverity.Information
-    return lsp.Diagnostic(lsp.Range(start, start), message, severity, NOT_CHECKED, source=SOURCE)
+    return not_checked(lsp.Range(start, start), f"This file is not checked: {reason}.")
 
 
 def to_workspace_edit(

@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn, cast
 
@@ -13,12 +12,12 @@ from pygls.lsp.server import LanguageServer
 from virgola import __version__
 from virgola.checks.language import load_language
 from virgola.engine.checker import own_models
-from virgola.lsp import actions, explain
-from virgola.lsp.convert import SOURCE, Client, path_of, to_edit
+from virgola.lsp import actions, explain, syncing
+from virgola.lsp.convert import SOURCE, Client
+from virgola.lsp.editor_settings import are_ours
+from virgola.lsp.protocol import Protocol
 from virgola.lsp.session import Session
-from virgola.lsp.snapshot import Snapshot
-from virgola.settings.store import CONFIG, DATA, PYPROJECT, Store
-from virgola.text.edits import apply_edits
+from virgola.lsp.uris import path_of
 from virgola.text.positions import Encoding
 
 _SWITCH_SECONDS = 0.0002
@@ -27,6 +26,7 @@ _SWITCH_SECONDS = 0.0002
 class Server(LanguageServer):
     session: Session
     models: Sequence[Path] = ()
+    cached = False
     shut_down = False
 
 
@@ -38,56 +38,56 @@ def _workspaces(server: Server) -> list[Any]:
 def _initialize(ls: Server, params: lsp.InitializeParams) -> None:
     chosen = ls.workspace.position_encoding
     client = Client.of(params.capabilities, cast(Encoding, getattr(chosen, "value", chosen)))
-    ls.session = Session(ls, client, _workspaces(ls), ls.models)
-    ls.session.configure(params.initialization_options)
+    ls.session = Session(ls, client, _workspaces(ls), ls.models, ls.cached)
+    ls.session.settings.start_with(params.initialization_options)
 
 
 def _initialized(ls: Server, params: lsp.InitializedParams) -> None:
-    client = ls.session.client
     ls.session.ask_for_settings()
     ls.session.analysis.send_status()
-    if client.watches_files:
-        patterns: list[Any] = [f"**/{CONFIG}", f"**/{PYPROJECT}", f"**/{DATA}/*"]
-        if client.watches_any_folder and Store.of_user().data.is_dir():
-            patterns.append(lsp.RelativePattern(Store.of_user().data.as_uri(), "*"))
-        options = lsp.DidChangeWatchedFilesRegistrationOptions(
-            [*map(lsp.FileSystemWatcher, patterns)]
-        )
-        registration = lsp.Registration(SOURCE, lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
-        ls.client_register_capability(lsp.RegistrationParams([registration]))
+    ls.session.watching.start()
 
 
 def _shutdown(ls: Server, params: None) -> None:
     ls.shut_down = True
+    ls.session.analysis.checker.cache.flush()
 
 
 def _did_open(ls: Server, params: lsp.DidOpenTextDocumentParams) -> None:
-    item, session = params.text_document, ls.session
-    language_id = getattr(item.language_id, "value", item.language_id)
-    session.analysis.retry_model()
-    session.put(Snapshot(item.uri, language_id, item.version, item.text, session.client.encoding))
+    syncing.open_document(ls.session, params.text_document)
 
 
 def _did_change(ls: Server, params: lsp.DidChangeTextDocumentParams) -> None:
-    if snapshot := ls.session.snapshots.get(params.text_document.uri):
-        for change in params.content_changes:
-            edit = to_edit(snapshot.lines, change)
-            ls.session.analysis.anticipate(snapshot, edit)
-            snapshot = replace(snapshot, text=apply_edits(snapshot.text, [edit]), focus=edit.start)
-        ls.session.put(replace(snapshot, version=params.text_document.version))
-
-
-def _did_save(ls: Server, params: lsp.DidSaveTextDocumentParams) -> None:
-    ls.session.analysis.retry_model()
-    ls.session.refresh()
+    syncing.change_document(ls.session, params.text_document, params.content_changes)
 
 
 def _did_close(ls: Server, params: lsp.DidCloseTextDocumentParams) -> None:
     ls.session.close(params.text_document.uri)
 
 
+def _did_open_notebook(ls: Server, params: lsp.DidOpenNotebookDocumentParams) -> None:
+    for cell in params.cell_text_documents:
+        syncing.open_document(ls.session, cell, params.notebook_document.uri)
+
+
+def _did_change_notebook(ls: Server, params: lsp.DidChangeNotebookDocumentParams) -> None:
+    if params.change.cells:
+        syncing.change_cells(ls.session, params.notebook_document.uri, params.change.cells)
+
+
+def _did_close_notebook(ls: Server, params: lsp.DidCloseNotebookDocumentParams) -> None:
+    for cell in params.cell_text_documents:
+        ls.session.close(cell.uri)
+
+
+def _did_save(ls: Server, params: object) -> None:
+    ls.session.unfinished.release(tell=False)
+    ls.session.analysis.retry_model()
+    ls.session.refresh()
+
+
 def _did_change_configuration(ls: Server, params: lsp.DidChangeConfigurationParams) -> None:
-    if params.settings or not ls.session.client.has_configuration:
+    if are_ours(params.settings):
         ls.session.configure(params.settings)
     else:
         ls.session.ask_for_settings()
@@ -114,36 +114,42 @@ async def _hover(ls: Server, params: lsp.HoverParams) -> lsp.Hover | None:
     return await explain.hover(ls.session, params)
 
 
-async def _explain(ls: Server, params: Any) -> dict[str, Any] | None:
-    position = lsp.Position(params.position.line, params.position.character)
-    return await explain.explain(ls.session, params.textDocument.uri, position)
+async def _explain(ls: Server, params: lsp.TextDocumentPositionParams) -> dict[str, Any] | None:
+    return await explain.explain(ls.session, params.text_document.uri, params.position)
 
 
 def _register_command(server: Server, command: str) -> None:
     @server.command(command)
     def run(ls: Server, *arguments: Any) -> None:
-        actions.overrule(ls.session, command, *map(str, arguments))
+        actions.run_command(ls.session, command, arguments)
 
 
 def create_server() -> Server:
     server = Server(
-        SOURCE, __version__, text_document_sync_kind=lsp.TextDocumentSyncKind.Incremental
+        SOURCE,
+        __version__,
+        text_document_sync_kind=lsp.TextDocumentSyncKind.Incremental,
+        notebook_document_sync=syncing.NOTEBOOKS,
+        protocol_cls=Protocol,
     )
+    syncs: dict[str, Any] = {
+        lsp.TEXT_DOCUMENT_DID_OPEN: _did_open,
+        lsp.TEXT_DOCUMENT_DID_CHANGE: _did_change,
+        lsp.TEXT_DOCUMENT_DID_CLOSE: _did_close,
+        lsp.NOTEBOOK_DOCUMENT_DID_OPEN: _did_open_notebook,
+        lsp.NOTEBOOK_DOCUMENT_DID_CHANGE: _did_change_notebook,
+        lsp.NOTEBOOK_DOCUMENT_DID_CLOSE: _did_close_notebook,
+    }
     # pygls ends lines at U+2028 and form feeds too, so its copies of the documents would drift.
-    for method in (
-        lsp.TEXT_DOCUMENT_DID_OPEN,
-        lsp.TEXT_DOCUMENT_DID_CHANGE,
-        lsp.TEXT_DOCUMENT_DID_CLOSE,
-    ):
+    for method in syncs:
         del server.protocol.fm.builtin_features[method]
     handlers: dict[str, Any] = {
         lsp.INITIALIZE: _initialize,
         lsp.INITIALIZED: _initialized,
         lsp.SHUTDOWN: _shutdown,
-        lsp.TEXT_DOCUMENT_DID_OPEN: _did_open,
-        lsp.TEXT_DOCUMENT_DID_CHANGE: _did_change,
+        **syncs,
         lsp.TEXT_DOCUMENT_DID_SAVE: _did_save,
-        lsp.TEXT_DOCUMENT_DID_CLOSE: _did_close,
+        lsp.NOTEBOOK_DOCUMENT_DID_SAVE: _did_save,
         lsp.WORKSPACE_DID_CHANGE_CONFIGURATION: _did_change_configuration,
         lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES: _did_change_surroundings,
         lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: _did_change_surroundings,
@@ -155,17 +161,17 @@ def create_server() -> Server:
     options = {
         lsp.TEXT_DOCUMENT_DIAGNOSTIC: lsp.DiagnosticOptions(False, False, identifier=SOURCE),
         lsp.TEXT_DOCUMENT_CODE_ACTION: lsp.CodeActionOptions(
-            [actions.QUICK_FIX, lsp.CodeActionKind.SourceFixAll, actions.FIX_ALL]
+            [actions.QUICK_FIX, actions.FIX_ALL]
         ),
     }
     for method, handler in handlers.items():
         server.feature(method, options.get(method))(handler)
-    for command in (actions.ADD_WORD, actions.IGNORE_FINDING, actions.DISABLE_RULE):
+    for command in actions.COMMANDS:
         _register_command(server, command)
     return server
 
 
-def serve(models: Sequence[Path]) -> NoReturn:
+def serve(models: Sequence[Path], cached: bool = True) -> NoReturn:
     """Raises ModelError if one of the user's `models` is no model folder."""
     folders = [load_language(folder).folder for folder in own_models(models)]
     # One stray print would corrupt the protocol, so it gets a private copy of standard output.
@@ -174,7 +180,7 @@ def serve(models: Sequence[Path]) -> NoReturn:
     # A model's thread waits this long for the interpreter after each graph, while text is read.
     sys.setswitchinterval(_SWITCH_SECONDS)
     server = create_server()
-    server.models = folders
+    server.models, server.cached = folders, cached
     server.start_io(sys.stdin.buffer, channel)
     # A download may be under way on another thread. It is safe to cut, and slow to wait for.
     os._exit(0 if server.shut_down else 1)
