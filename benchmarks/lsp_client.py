@@ -18,7 +18,8 @@ import psutil
 
 Json = dict[str, Any]
 
-SERVE = (sys.executable, "-m", "virgola", "serve")
+VIRGOLA = (sys.executable, "-m", "virgola")
+SERVE = (*VIRGOLA, "serve", "--no-cache")
 _PATIENCE_SECONDS = 600
 _FULL_SYNC = 1
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
@@ -33,12 +34,15 @@ class Client:
         capabilities: Json | None = None,
         environment: Mapping[str, str] | None = None,
         command: Sequence[str] = SERVE,
+        options: object = None,
     ) -> None:
         self.root, self._encoding = root, encoding
         self.texts: dict[str, str] = {}
         self.versions: dict[str, int] = {}
         self.received: list[Json] = []
         self.settings: object = None
+        self.choice: str | None = None
+        """The button that it presses when the server asks a question."""
         self._inbox: queue.Queue[Json | None] = queue.Queue()
         self._requests = 0
         pipe = subprocess.PIPE
@@ -49,7 +53,8 @@ class Client:
             "textDocument": {"diagnostic": {}} if pull else {},
             **(capabilities or {}),
         }
-        start = {"processId": None, "rootUri": root.as_uri(), "capabilities": offered}
+        start: Json = {"processId": None, "rootUri": root.as_uri(), "capabilities": offered}
+        start |= {"initializationOptions": options} if options else {}
         self.capabilities = self.request("initialize", start)["capabilities"]
         self.notify("initialized", {})
 
@@ -83,8 +88,11 @@ class Client:
             raise ConnectionError("the server has exited")
         self.received.append(message)
         if "method" in message and "id" in message:
-            asks_settings = message["method"] == "workspace/configuration"
-            self._send(id=message["id"], result=[self.settings] if asks_settings else None)
+            results = {
+                "workspace/configuration": [self.settings],
+                "window/showMessageRequest": self.choice and {"title": self.choice},
+            }
+            self._send(id=message["id"], result=results.get(message["method"]))
         return message
 
     def pause(self, seconds: float) -> None:

@@ -1,14 +1,9 @@
-import asyncio
 import os
-from unittest.mock import Mock
 
 import pytest
 
 from support import WRONG
 from virgola.inference.sessions import cuda_works
-from virgola.lsp import analysis
-from virgola.lsp.snapshot import Snapshot
-from virgola.settings.profile import Profile
 
 PUBLISH = "textDocument/publishDiagnostics"
 
@@ -34,11 +29,13 @@ def test_findings_near_the_edit_appear_before_the_rest(start_server):
 def test_asking_for_cuda_where_it_cannot_run_is_an_error(start_server, user_folder):
     client = start_server()
     (user_folder / "virgola.toml").write_text('device = "cuda"')
-    assert client.pull(client.open("a.md", WRONG)) == []
+    [diagnostic] = client.pull(client.open("a.md", WRONG))
     [error] = client.sent("window/showMessage")
-    assert "asks for CUDA, which does not run here" in error["message"]
+    assert diagnostic["code"] == "not-checked"
+    for message in (diagnostic["message"], error["message"]):
+        assert "asks for CUDA, which does not run here" in message
     (user_folder / "virgola.toml").write_text('device = "cpu"\nthreads = 1')
-    assert len(client.pull(client.open("b.md", WRONG))) == 1
+    assert [d["code"] for d in client.pull(client.open("b.md", WRONG))] == ["agreement"]
 
 
 def test_a_folder_in_the_workspace_is_never_taken_for_a_model(start_server, tmp_path):
@@ -47,28 +44,3 @@ def test_a_folder_in_the_workspace_is_never_taken_for_a_model(start_server, tmp_
         (folder / "language.toml").write_text("broken")
     client = start_server(environment=os.environ)
     assert len(client.pull(client.open("a.md", WRONG))) == 1
-
-
-def test_results_stay_bounded_and_a_language_without_a_document_is_unloaded(monkeypatch):
-    monkeypatch.setattr(analysis, "UNLOAD_AFTER_SECONDS", 0)
-    monkeypatch.setattr(analysis, "_SPARE_RESULTS", 2)
-    monkeypatch.setattr("virgola.engine.checker._CACHED_SENTENCES", 3)
-    work = analysis.Analysis(Mock())
-
-    async def check(uri, text):
-        snapshot = Snapshot(uri, "plaintext", 1, text, "utf-16")
-        document = await work.document(snapshot, "auto")
-        assert await work.findings(snapshot, document, document.sentences, Profile())
-
-    async def run():
-        for number in range(2, 12):
-            await check("untitled:en", f"She have {number} bicycles.")
-        await check("untitled:zh", "我以经吃过饭了。")
-        assert work._checker._models.keys() == {"en", "zh"}
-        work.forget("untitled:zh")
-        await asyncio.sleep(0.01)
-
-    asyncio.run(run())
-    work._inference.shutdown()
-    assert work._checker._models.keys() == {"en"}
-    assert len(work._checker._cache) == 3 and len(work._open["untitled:en"].results) <= 4

@@ -2,9 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lsp_client import Client
 from support import RIGHT, WRONG, findings_of
 
-FIX_ALL = ["source.fixAll"]
+MISSPELT = "I did not recieve it."
+FIX_ALL = ["source.fixAll.virgola"]
 
 
 @pytest.mark.parametrize(
@@ -34,6 +36,14 @@ def test_fix_all(server):
     [action] = server.actions(uri, only=FIX_ALL)
     server.take(uri, action)
     assert server.texts[uri] == f"{RIGHT}\n\nThe shop was closed. We went home."
+
+
+@pytest.mark.parametrize("kind", ["source", "source.fixAll", "source.fixAll.ruff"])
+@pytest.mark.parametrize("trigger", [1, 2])
+def test_fix_all_is_served_only_by_its_own_name(server, kind, trigger):
+    uri = server.open("saved.md", MISSPELT)
+    assert server.pull(uri) and server.actions(uri, only=FIX_ALL, triggerKind=trigger)
+    assert server.actions(uri, only=[kind], triggerKind=trigger) == []
 
 
 def test_a_fix_names_its_version_and_follows_the_text(start_server):
@@ -120,8 +130,9 @@ def test_a_refused_file_says_why_and_the_next_is_checked(server, text):
     assert server.pull(server.open("next.md", WRONG))
 
 
-def test_a_hover_explains_a_finding_in_plain_text(server):
-    uri = server.open("hover.txt", f"{WRONG[:-1]} and a [red] car. It is fine.")
+def test_a_hover_leads_with_the_message_in_plain_text_and_has_no_figures(server):
+    uri = server.open("hover.txt", f"{MISSPELT} It is fine.")
+    [diagnostic] = server.pull(uri)
 
     def hover(offset):
         return server.request(
@@ -129,11 +140,21 @@ def test_a_hover_explains_a_finding_in_plain_text(server):
             {"textDocument": {"uri": uri}, "position": server.position(uri, offset)},
         )
 
-    contents = hover(5)["contents"]
+    contents = hover(12)["contents"]
     assert contents["kind"] == "plaintext"
-    assert "“have” has to go: null offset" in contents["value"]
-    assert "and a [red] car." in contents["value"]
+    assert contents["value"].startswith(diagnostic["message"]) and "%" not in contents["value"]
     assert hover(len(server.texts[uri]) - 3) is None
+
+
+def test_explain_gives_a_ruling_for_each_proposal(server):
+    uri = server.open("ruled.md", f"{MISSPELT} I saw the the dog.")
+    found = server.request(
+        "virgola/explain", {"textDocument": {"uri": uri}, "position": server.position(uri, 2)}
+    )
+    assert [finding["rule"] for finding in found["findings"]] == ["spelling"]
+    [ruling] = [ruling for ruling in found["rulings"] if ruling["verdict"] == "sure"]
+    assert ruling.keys() == {"change", "rule", "verdict", "reason"}
+    assert ruling["rule"] == "spelling" and "receive" in ruling["change"]
 
 
 def test_explain_gives_offsets_copy_rates_and_berts_candidates(server):
@@ -148,3 +169,42 @@ def test_explain_gives_offsets_copy_rates_and_berts_candidates(server):
         " We",
     ]
     assert found["commas"][0]["repairs"][0]["token"] == "."
+
+
+@pytest.mark.parametrize(
+    ("method", "params"),
+    [
+        ("textDocument/hover", {"textDocument": {"uri": "a:b"}}),
+        ("textDocument/codeAction", None),
+        ("textDocument/diagnostic", {"textDocument": 3}),
+        ("virgola/explain", {"position": {"line": -1, "character": 0}}),
+        ("workspace/executeCommand", {"command": "virgola.addWord", "arguments": ["a:b"]}),
+        ("workspace/executeCommand", {"command": "virgola.disableRule", "arguments": [1, None]}),
+        ("workspace/executeCommand", {"command": "virgola.downloadModel", "arguments": ["../x"]}),
+    ],
+)
+def test_bad_parameters_are_answered_as_such(server, method, params):
+    with pytest.raises(RuntimeError, match="-32602"):
+        server.request(method, params)
+
+
+def test_foreign_settings_erase_nothing_and_a_request_after_shutdown_is_answered(tmp_path):
+    client = Client(
+        tmp_path, capabilities={"workspace": {"configuration": True}}, options={"exclude": ["*.md"]}
+    )
+    client.settings = {}
+    uri = client.open("a.md", "a\0b")
+    for settings in (None, {}, {"python": {"words": []}}, {"virgola": {}}):
+        client.notify("workspace/didChangeConfiguration", {"settings": settings})
+        assert client.pull(uri) == client.pull(uri) == []
+    assert client.sent("window/showMessage") == []
+    for settings, count in (({"virgola.exclude": ["a.*"]}, 0), ({"virgola": {}}, 1)):
+        client.notify("workspace/didChangeConfiguration", {"settings": settings})
+        assert len(client.pull(uri)) == count
+
+    client.request("shutdown", None)
+    with pytest.raises(RuntimeError, match="-32600"):
+        client.pull(uri)
+    client.notify("exit", None)
+    with client.process:
+        assert client.process.wait() == 0

@@ -24,6 +24,12 @@ def _common(command: ArgumentParser) -> None:
     )
 
 
+def _cache(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--no-cache", action="store_true", help="neither read nor store results on the disk"
+    )
+
+
 def _rules(listed: str) -> list[str]:
     return [rule.strip() for rule in listed.split(",")]
 
@@ -64,6 +70,12 @@ def _inputs(command: ArgumentParser, can_record: bool = False) -> None:
         metavar="NAME",
         help="gives standard input this file's format and settings",
     )
+    command.add_argument(
+        "--thorough",
+        action="store_true",
+        help="give every sentence the whole model, which is slower",
+    )
+    _cache(command)
     command.add_argument(
         "--changed", metavar="REF", help="only sentences on lines changed since this git revision"
     )
@@ -139,6 +151,7 @@ def _serve(command: ArgumentParser) -> None:
         "--stdio", action="store_true", help="accepted because some editors pass it"
     )
     command.set_defaults(verbose=True)
+    _cache(command)
     _models(command)
 
 

@@ -3,10 +3,12 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
+from virgola.cli.ahead import Ahead
 from virgola.cli.changes import Changes
 from virgola.cli.options import Options
 from virgola.cli.review import Review
@@ -18,6 +20,7 @@ from virgola.engine.patterns import Cover
 from virgola.errors import InputError, ModelError, StorageError
 from virgola.prose.formats import PLAIN, Format
 from virgola.settings.baseline import Baseline, is_baseline
+from virgola.settings.profile import Profile
 from virgola.text.edits import Span
 from virgola.text.findings import Finding
 
@@ -119,17 +122,31 @@ class Run:
 
     def reviews(self) -> Iterator[tuple[Checked, Review | None]]:
         """Each file with its review, which one that is excluded does not have."""
-        with closing(self.progress) as progress:
-            checker = Checker(progress.report, self._models)
+        with closing(self.progress) as progress, ExitStack() as stack:
+            checker = Checker(progress.report, self._models, cached=not self._options.no_cache)
+            ahead = stack.enter_context(closing(Ahead(self.paths, partial(self._foresee, checker))))
             for number, path in enumerate(self.paths):
                 name = self.name_of(path)
                 progress.begin(name.name, number, len(self.paths))
                 with self.guarding(name.as_posix()):
-                    yield self._check(checker, path, name, progress)
+                    yield self._check(checker, number, name, progress, ahead)
+
+    def _review(
+        self, checker: Checker, profile: Profile, name: Path, text: str, earlier: Review | None
+    ) -> Review:
+        format = (self._reach.format(name) or PLAIN).using(profile.settings.latex)
+        return Review(checker, profile, format, text, self._options.thorough, earlier)
+
+    def _foresee(self, checker: Checker, path: Path) -> Review | None:
+        profile, text = self._options.profile(path), read_text(path).removeprefix(BOM)
+        if profile.excludes(path) or is_baseline(text):
+            return None
+        return self._review(checker, profile, path, text, None)
 
     def _check(
-        self, checker: Checker, path: Path, name: Path, progress: Progress
+        self, checker: Checker, number: int, name: Path, progress: Progress, ahead: Ahead
     ) -> tuple[Checked, Review | None]:
+        earlier = ahead.take(path := self.paths[number])
         profile = self._options.profile(name)
         self._tell(profile.problems)
         stored = read_text(path)
@@ -139,13 +156,14 @@ class Run:
             Baseline(profile.baseline).entries()  # Without it, every old finding would fail.
         if profile.excludes(name) or is_baseline(text):
             return Checked(path, name.as_posix(), bom, text, []), None
-        format = (self._reach.format(name) or PLAIN).using(profile.settings.latex)
-        review = Review(checker, profile, format, text)
-        findings, problems = review.outcome(progress.advance)
+        with closing(self._review(checker, profile, name, text, earlier)) as review:
+            ahead.begin_after(number)
+            findings, problems = review.outcome(progress.advance)
         self._tell(problems)
         sentences, left_out = review.sentences_of(findings), review.document.left_out
         if self._changes and findings:
             lines = Cover(self._changes.spans(path, text))
             findings = [finding for finding in findings if lines.hides(sentences[finding.span])]
+        format = review.document.format
         file = Checked(path, name.as_posix(), bom, text, findings, format, left_out, sentences)
         return file, review

@@ -32,6 +32,8 @@ class Options:
     statistics: bool = False
     diff: bool = False
     interactive: bool = False
+    thorough: bool = False
+    no_cache: bool = False
 
     @staticmethod
     def of(arguments: Namespace) -> "Options":

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 
-from virgola.engine.checker import Checker, Results
+from virgola.engine.checker import Begun, Checker, Results
 from virgola.engine.document import Document
 from virgola.engine.findings import collect
 from virgola.engine.locating import source_edits
@@ -18,27 +18,50 @@ _MOST_ASIDES = 50
 
 
 class Review:
-    def __init__(self, checker: Checker, profile: Profile, format: Format, text: str) -> None:
+    """The check begins at once. An `earlier` review's work is taken over, if it still holds."""
+
+    def __init__(
+        self,
+        checker: Checker,
+        profile: Profile,
+        format: Format,
+        text: str,
+        thorough: bool = False,
+        earlier: "Review | None" = None,
+    ) -> None:
         self.profile, self._checker, self._format = profile, checker, format
-        self._results = Results()
-        checker.use(profile.settings)
-        self.document = self._read(text)
+        self._thorough, self._results = thorough, Results()
+        self.document: Document
+        self._begun: Begun
+        if earlier and earlier._is_of(profile, format, text):
+            self.document, self._begun = earlier.document, earlier._begun
+        else:
+            self.document, self._begun = self._begin(text)
 
-    def _read(self, text: str) -> Document:
-        return self._checker.read(text, self._format, self.profile.settings.language)
+    def _is_of(self, profile: Profile, format: Format, text: str) -> bool:
+        own = self.profile.settings, self._format, self.document.source
+        return own == (profile.settings, format, text)
 
-    def _outcome(self, document: Document, advance: Callable[[float], object]) -> Outcome:
+    def _begin(self, text: str) -> tuple[Document, Begun]:
+        self._checker.use(self.profile.settings)
+        document = self._checker.read(text, self._format, self.profile.settings.language)
         new = [sentence for sentence in document.sentences if sentence.passage not in self._results]
-        self._results |= self._checker.results(new, advance)
-        return collect(document, self._results, self.profile)
+        return document, self._checker.begin(new, self._thorough)
+
+    def close(self) -> None:
+        """Drop the batches that have not begun."""
+        self._begun.cancel()
 
     def outcome(self, advance: Callable[[float], object]) -> Outcome:
         """`advance` is told what share of the work is done."""
-        return self._outcome(self.document, advance)
+        self._results |= self._begun.results(advance)
+        return collect(self.document, self._results, self.profile)
 
     def outcome_of(self, fixed: str) -> Outcome:
         """What a later run would report, if the file held this text."""
-        return self._outcome(self._read(fixed), lambda _: None)
+        document, begun = self._begin(fixed)
+        self._results |= begun.results()
+        return collect(document, self._results, self.profile)
 
     def sentences_of(self, findings: Iterable[Finding]) -> dict[Span, Span]:
         """For the span of each finding, that of the innermost sentence which holds it."""

@@ -11,4 +11,4 @@ def serve(arguments: Namespace) -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from virgola.lsp import server
 
-    server.serve(arguments.model)
+    server.serve(arguments.model, cached=not arguments.no_cache)

@@ -57,9 +57,11 @@ def _overrulings(finding: Finding, uri: str, in_project: bool) -> Iterator[lsp.C
     )
 
 
-def _quick_fixes(session: Session, report: Report, findings: list[Finding]) -> list[lsp.CodeAction]:
+def _quick_fixes(
+    session: Session, snapshot: Snapshot, findings: list[Finding]
+) -> list[lsp.CodeAction]:
     """All fixes come before all overrulings, so that the first action always mends the text."""
-    snapshot, in_project = report.snapshot, report.in_project
+    in_project = bool(findings and session.profile(snapshot).project)
     fixes, overrulings = [], []
     for finding in findings:
         diagnostics = [to_diagnostic(snapshot.lines, finding)]
@@ -116,7 +118,7 @@ async def code_actions(session: Session, params: lsp.CodeActionParams) -> list[l
                 not f.span.overlaps(span),
             ),
         )
-        actions += [*_quick_fixes(session, report, findings), *_downloads(report, span)]
+        actions += [*_quick_fixes(session, snapshot, findings), *_downloads(report, span)]
     if fix_all or (context.only is None and actions and report.complete):
         actions += _fix_all(session, snapshot, known)
     return actions

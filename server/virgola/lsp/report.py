@@ -42,7 +42,6 @@ class Report:
     gaps: list[Gap] = field(default_factory=list)
     refusal: str | None = None
     """Why none of the document is checked."""
-    in_project: bool = False
     complete: bool = False
     has_begun: asyncio.Event = field(default_factory=asyncio.Event)
     """Set when it holds all that needs no model, or when a newer one has taken its place."""
@@ -52,7 +51,10 @@ class Report:
         if self.refusal:
             return [refusal_diagnostic(self.refusal)]
         lines = self.snapshot.lines
-        return [*(to_diagnostic(lines, f) for f in shown), *(g.diagnostic(lines) for g in self.gaps)]
+        return [
+            *(to_diagnostic(lines, f) for f in shown),
+            *(g.diagnostic(lines) for g in self.gaps),
+        ]
 
     def end(self) -> None:
         self.has_begun.set()

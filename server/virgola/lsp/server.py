@@ -160,9 +160,7 @@ def create_server() -> Server:
     }
     options = {
         lsp.TEXT_DOCUMENT_DIAGNOSTIC: lsp.DiagnosticOptions(False, False, identifier=SOURCE),
-        lsp.TEXT_DOCUMENT_CODE_ACTION: lsp.CodeActionOptions(
-            [actions.QUICK_FIX, actions.FIX_ALL]
-        ),
+        lsp.TEXT_DOCUMENT_CODE_ACTION: lsp.CodeActionOptions([actions.QUICK_FIX, actions.FIX_ALL]),
     }
     for method, handler in handlers.items():
         server.feature(method, options.get(method))(handler)

@@ -143,7 +143,10 @@ class Session:
         pushed: list[Finding] = []
 
         def take(findings: list[Finding]) -> None:
-            languages, unchecked = self.analysis.checker.languages, self.analysis.unchecked(snapshot.uri)
+            languages, unchecked = (
+                self.analysis.checker.languages,
+                self.analysis.unchecked(snapshot.uri),
+            )
             report.findings = findings
             report.gaps = [Gap(languages[c], s.span, why) for c, (s, why) in unchecked.items()]
             report.has_begun.set()

@@ -49,7 +49,9 @@ def key_for(checker: Checker, language: str, settings: Settings) -> ModelKey:
     return ModelKey.of(checker.languages[language], settings.edition, hardware)
 
 
-def _share(key: ModelKey, own: list[Sentence], answers: Answers, at: list[Sentence], focus: int) -> Share:
+def _share(
+    key: ModelKey, own: list[Sentence], answers: Answers, at: list[Sentence], focus: int
+) -> Share:
     """`at` are the sentences that the latest edit touched."""
     whole = {sentence.text for sentence in at if (a := answers.get(sentence.text)) and a.whole}
     touched = [s for s in at if s.language == key.language.code and s.text not in whole]

@@ -15,9 +15,14 @@ NOTEBOOKS = lsp.NotebookDocumentSyncOptions([lsp.NotebookDocumentFilterWithNoteb
 def open_document(
     session: Session, item: lsp.TextDocumentItem, notebook: str | None = None
 ) -> None:
-    language_id, encoding = getattr(item.language_id, "value", item.language_id), session.client.encoding
+    language_id, encoding = (
+        getattr(item.language_id, "value", item.language_id),
+        session.client.encoding,
+    )
     session.analysis.retry_model()
-    session.put(Snapshot(item.uri, language_id, item.version, item.text, encoding, notebook=notebook))
+    session.put(
+        Snapshot(item.uri, language_id, item.version, item.text, encoding, notebook=notebook)
+    )
 
 
 def change_document(
