@@ -18,8 +18,8 @@ import psutil
 
 Json = dict[str, Any]
 
-VIRGOLA = (sys.executable, "-m", "virgola")
-SERVE = (*VIRGOLA, "serve", "--no-cache")
+PROGRAM = (sys.executable, "-m", "virgola")
+SERVE = (*PROGRAM, "serve", "--no-cache")
 _PATIENCE_SECONDS = 600
 _FULL_SYNC = 1
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}

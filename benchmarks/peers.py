@@ -1,14 +1,19 @@
-"""The checkers that the benchmarks compare. `scripts/benchmark` installs the other two."""
+"""The checkers that the benchmarks compare. `scripts/benchmark` installs LTeX+ and Harper."""
 
+import io
 import os
+import subprocess
+import tarfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lsp_client import SERVE, Client, Json
+from lsp_client import PROGRAM, SERVE, Client, Json
 
 _HERE = Path(__file__).resolve().parent
 _LTEX = _HERE.parent / ".tools/ltex"
+_RELEASED_COMMIT = "7b851aa"
+_RELEASED = _HERE.parent / f".tools/release-{_RELEASED_COMMIT}"
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,12 @@ class Peer:
 
 _LTEX_CODES = {"en": "en-US", "it": "it", "zh": "zh-CN", "ja": "ja-JP"}
 VIRGOLA = Peer("Virgola", SERVE, dict.fromkeys(_LTEX_CODES))
+RELEASE = Peer(
+    "Last release",
+    [*PROGRAM, "serve"],
+    VIRGOLA.settings,
+    {"PYTHONPATH": str(_RELEASED / "server")},
+)
 LTEX = Peer(
     "LTeX+",
     [str(_LTEX / "libexec/ltex-ls/bin/ltex-ls-plus")],
@@ -52,4 +63,15 @@ LTEX = Peer(
     versions=False,
 )
 HARPER = Peer("Harper", ["node", str(_HERE / "harper/server.js")], {"en": None})
-PEERS = {"virgola": VIRGOLA, "ltex": LTEX, "harper": HARPER}
+PEERS = {"virgola": VIRGOLA, "release": RELEASE, "ltex": LTEX, "harper": HARPER}
+
+
+def install_release(languages: Sequence[str]) -> Path:
+    """Take it from the repository's history, and prepare its models. This returns its folder."""
+    if not _RELEASED.exists():
+        command = ["git", "-C", str(_HERE.parent), "archive", _RELEASED_COMMIT, "server"]
+        with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(command))) as archive:
+            archive.extractall(_RELEASED, filter="data")
+    environment = {**os.environ, **RELEASE.environment}
+    subprocess.check_output([*PROGRAM, "download", *languages], env=environment)
+    return _RELEASED

@@ -1,7 +1,9 @@
-"""Time Virgola, LTeX+ and Harper through the same LSP client, and print the ratios."""
+"""Time Virgola, its last release, LTeX+ and Harper through one LSP client. Print the ratios."""
 
 import argparse
 import compileall
+import operator
+import os
 import statistics
 import tempfile
 import time
@@ -10,7 +12,10 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from peers import LTEX, PEERS, VIRGOLA, Peer
+from numpy._core._multiarray_umath import __cpu_features__
+
+from peers import PEERS, RELEASE, VIRGOLA, Peer, install_release
+from rerun import first_and_second
 from texts import WRONG, document, insert_word, sentences
 
 _EDITS = 60
@@ -62,18 +67,44 @@ def draw(results: dict[str, dict[str, Figures]], path: Path) -> None:
     figure = Figure(figsize=(11, 3.4), layout="constrained")
     for i, (axes, title) in enumerate(zip(figure.subplots(1, len(TITLES)), TITLES, strict=True)):
         for row, (name, found) in enumerate(results.items()):
-            places = [languages.index(code) + 0.28 * (row - 1) for code in found]
-            bars = axes.barh(places, [f[i] for f in found.values()], 0.26, label=name)
+            places = [languages.index(code) + 0.22 * (row - 1.5) for code in found]
+            bars = axes.barh(places, [f[i] for f in found.values()], 0.2, label=name)
             axes.bar_label(bars, fmt="%.1f" if i < 2 else "%.0f", padding=2, fontsize=8)
         axes.set_yticks(range(len(languages)), languages)
         axes.set(title=title, xticks=[], xmargin=0.2, frame_on=False)
         axes.invert_yaxis()
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)
     figure.savefig(path, dpi=110)
 
 
 def show(label: str, figures: Iterable[float]) -> None:
-    print(f"{label:<28}", *(f"{figure:20.2f}" for figure in figures), flush=True)
+    print(f"{label:<36}", *(f"{figure:20.2f}" for figure in figures), flush=True)
+
+
+def medians(rows: Iterable[Iterable[float]]) -> list[float]:
+    return [statistics.median(column) for column in zip(*rows, strict=True)]
+
+
+def compare(
+    peers: list[Peer], language: str, data: Path, words: int, runs: int
+) -> dict[str, Figures]:
+    """The checkers take turns, and a ratio is taken within a run, as the load may drift."""
+    rows: dict[str, list[Figures]] = {peer.name: [] for peer in peers}
+    for peer in peers * runs:
+        with tempfile.TemporaryDirectory() as root:
+            rows[peer.name].append(measure(peer, language, data, words, Path(root)))
+    for name, own in rows.items():
+        show(f"{language} {words:>7}  {name}", medians(own))
+        if name != VIRGOLA.name and VIRGOLA.name in rows:
+            pairs = zip(own, rows[VIRGOLA.name], strict=True)
+            ratios = medians(map(operator.truediv, *pair) for pair in pairs)
+            show(f"{language} {words:>7}  {name} / Virgola", ratios)
+    return {name: Figures(*medians(own)) for name, own in rows.items()}
+
+
+def vector_instructions() -> str:
+    has = [name for name, is_there in __cpu_features__.items() if is_there]
+    return " ".join(name for name in has if name.startswith(("AVX", "AMX", "ASIMD", "SVE")))
 
 
 def main() -> None:
@@ -82,24 +113,30 @@ def main() -> None:
     parser.add_argument("words", type=int, nargs="*", default=[10_000])
     parser.add_argument("--languages", choices=WRONG, nargs="+", default=["en"])
     parser.add_argument("--only", choices=PEERS, nargs="+", default=list(PEERS))
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument(
+        "--rerun", type=int, default=100_000, metavar="WORDS", help="for the cache. 0 skips it"
+    )
     parser.add_argument("--chart", type=Path, help="draw the figures of the last size here")
     arguments = parser.parse_args()
-    # An installed package has its bytecode, which a checkout may lack.
-    compileall.compile_dir(Path(__file__).parents[1] / "server", quiet=1)
+    chosen, folders = [PEERS[name] for name in arguments.only], [Path(__file__).parents[1]]
+    if RELEASE in chosen:
+        folders.append(install_release(arguments.languages))
+    for folder in folders:  # An installed package has its bytecode, which a checkout may lack.
+        compileall.compile_dir(folder / "server", quiet=1)
     results: dict[str, dict[str, Figures]] = {}
-    print(" " * 28, *(f"{title:>20}" for title in TITLES))
+    print(f"{os.cpu_count()} cores with {vector_instructions()}. Medians of {arguments.runs} runs.")
+    print(" " * 36, *(f"{title:>20}" for title in TITLES))
     for words, language in ((w, code) for w in arguments.words for code in arguments.languages):
-        rows = {}
-        for peer in (PEERS[name] for name in arguments.only if language in PEERS[name].settings):
-            with tempfile.TemporaryDirectory() as root:
-                rows[peer.name] = measure(peer, language, arguments.data, words, Path(root))
-            results.setdefault(peer.name, {})[language] = rows[peer.name]
-            show(f"{language} {words:>7}  {peer.name}", rows[peer.name])
-        if {LTEX.name, VIRGOLA.name} <= rows.keys():
-            pairs = zip(rows[LTEX.name], rows[VIRGOLA.name], strict=True)
-            show(f"{language} {words:>7}  LTeX+ / Virgola", (a / b for a, b in pairs))
+        peers = [peer for peer in chosen if language in peer.settings]
+        for name, found in compare(peers, language, arguments.data, words, arguments.runs).items():
+            results.setdefault(name, {})[language] = found
     if arguments.chart:
         draw(results, arguments.chart)
+    if arguments.rerun:
+        print(" " * 36, *(f"{title:>20}" for title in ("First check, s", "Second, s", "Ratio")))
+        times = (first_and_second(arguments.data, arguments.rerun) for _ in range(arguments.runs))
+        show(f"en {arguments.rerun:>7}  Virgola", medians((a, b, a / b) for a, b in times))
 
 
 if __name__ == "__main__":

@@ -194,12 +194,12 @@ def test_foreign_settings_erase_nothing_and_a_request_after_shutdown_is_answered
     )
     client.settings = {}
     uri = client.open("a.md", "a\0b")
-    for settings in (None, {}, {"python": {"words": []}}, {"virgola": {}}):
-        client.notify("workspace/didChangeConfiguration", {"settings": settings})
+    for table in (None, {}, {"python": {"words": []}}, {"virgola": {}}):
+        client.notify("workspace/didChangeConfiguration", {"settings": table})
         assert client.pull(uri) == client.pull(uri) == []
     assert client.sent("window/showMessage") == []
-    for settings, count in (({"virgola.exclude": ["a.*"]}, 0), ({"virgola": {}}, 1)):
-        client.notify("workspace/didChangeConfiguration", {"settings": settings})
+    for table, count in (({"virgola.exclude": ["a.*"]}, 0), ({"virgola": {}}, 1)):
+        client.notify("workspace/didChangeConfiguration", {"settings": table})
         assert len(client.pull(uri)) == count
 
     client.request("shutdown", None)

@@ -88,7 +88,8 @@ class Settings:
     threads: int = field(
         default=0,
         metadata={
-            "description": "How many CPU threads the models use. 0 is one for each core, and at most 4 in an editor.",
+            "description": "How many CPU threads the models use. "
+            "0 is one for each core, and at most 4 in an editor.",
             "type": "integer",
             "minimum": 0,
             "default": 0,
