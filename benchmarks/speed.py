@@ -4,6 +4,7 @@ import argparse
 import compileall
 import operator
 import os
+import re
 import statistics
 import tempfile
 import time
@@ -12,12 +13,11 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from numpy._core._multiarray_umath import __cpu_features__
-
 from peers import PEERS, RELEASE, VIRGOLA, Peer, install_release
 from rerun import first_and_second
 from texts import WRONG, document, insert_word, sentences
 
+_CPU = Path("/proc/cpuinfo")
 _EDITS = 60
 _WARM_UP_WORDS = 1_000
 _PAUSE_SECONDS = 0.1
@@ -103,8 +103,9 @@ def compare(
 
 
 def vector_instructions() -> str:
-    has = [name for name, is_there in __cpu_features__.items() if is_there]
-    return " ".join(name for name in has if name.startswith(("AVX", "AMX", "ASIMD", "SVE")))
+    """Those that speed up int8 products, as Linux names them."""
+    flags = re.findall(r"\b(?:avx2|avx512f|\w+_vnni|amx_int8|asimddp|i8mm)\b", _CPU.read_text())
+    return ", ".join(sorted(set(flags)))
 
 
 def main() -> None:

@@ -1,7 +1,8 @@
 def test_cells_get_underlines_and_fixes_under_the_notebooks_settings(start_server, tmp_path):
     (tmp_path / "study").mkdir()
     (tmp_path / "study/virgola.toml").write_text('words = ["beleive"]')
-    client, path = start_server(), tmp_path / "study/n.ipynb"
+    client = start_server(capabilities={"notebookDocument": {"synchronization": {}}})
+    path = tmp_path / "study/n.ipynb"
     assert client.capabilities["notebookDocumentSync"]["notebookSelector"]
 
     def cell(name, language, text):

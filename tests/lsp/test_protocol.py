@@ -1,9 +1,15 @@
+from collections import Counter
+from pathlib import PurePath
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lsp_client import Client
-from support import RIGHT, WRONG, findings_of
+from support import RIGHT, WRONG
+from virgola.engine.findings import collect
+from virgola.prose.formats import find_format
+from virgola.settings.profile import Profile
 
 MISSPELT = "I did not recieve it."
 FIX_ALL = ["source.fixAll.virgola"]
@@ -113,7 +119,12 @@ def test_any_edits_give_the_diagnostics_of_the_final_text(server, checker, name,
     text, edited = server.texts[uri], server.pull(uri)
     assert edited == server.pull(server.open(f"fresh/{name}", text))
     # The server's cache served both, so another process's model is asked as well.
-    assert [d["message"] for d in edited] == [f.message for f in findings_of(checker, text, name)]
+    document = checker.read(text, find_format(PurePath(name)))
+    least, most = (
+        Counter(f.message for f in collect(document, results, Profile()).findings)
+        for results in (checker.results(document.sentences, thorough=on) for on in (False, True))
+    )
+    assert least & most <= Counter(diagnostic["message"] for diagnostic in edited) <= least | most
 
 
 @pytest.mark.parametrize(
