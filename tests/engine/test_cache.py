@@ -63,7 +63,7 @@ def test_a_thorough_run_and_a_usual_one_never_stand_in_for_each_other(folder, mo
 def test_another_version_or_any_change_to_the_models_folder_misses(checker, folder, monkeypatch):
     (own := folder / "own").mkdir()
     shutil.copy(checker.languages["en"].folder / "language.toml", own)
-    key = ModelKey(own, Hardware(), replace(checker.languages["en"], folder=own), own)
+    key = ModelKey(own, Hardware(), replace(checker.languages["en"], home=own))
 
     def is_known():
         later = cache.Cache(on_disk=True)

@@ -92,11 +92,11 @@ def bench(checker, monkeypatch, tmp_path):
 
 def test_the_edited_sentence_gets_the_whole_model_at_once(bench):
     async def script(editor):
-        uri = editor.open("a.md", f"{MISSPELT}\n\nThey will recieve a letter")
+        uri = editor.open("a.md", f"{MISSPELT}\n\nThey will send teh letter")
         assert await editor.checked(uri) == []
         editor.type(uri, " soon.")
         assert await editor.checked(uri) == ["spelling"]
-        assert bench.runs[2:] == [("They will recieve a letter soon.", False)]
+        assert bench.runs[2:] == [("They will send teh letter soon.", False)]
 
     bench.play(script)
 

@@ -92,7 +92,7 @@ def explain(arguments: Namespace) -> int:
         document = checker.read(arguments.sentence, PLAIN, options.language or AUTO)
         if not document.sentences:
             raise InputError("there is no sentence to explain in a language that Virgola checks")
-        results, sections = checker.results(document.sentences), []
+        results, sections = checker.results(document.sentences, thorough=True), []
         for sentence in document.sentences:
             sections.append(full_form(checker.explain(sentence)))
             if ruled := rulings(sentence, document, results, profile):

@@ -8,6 +8,7 @@ from virgola.engine.document import Document
 from virgola.engine.findings import collect
 from virgola.engine.locating import source_edits
 from virgola.engine.outcome import Outcome
+from virgola.engine.scheduler import URGENT
 from virgola.prose.formats import Format
 from virgola.settings.profile import Profile
 from virgola.text.edits import Edit, Span
@@ -42,11 +43,11 @@ class Review:
         own = self.profile.settings, self._format, self.document.source
         return own == (profile.settings, format, text)
 
-    def _begin(self, text: str) -> tuple[Document, Begun]:
+    def _begin(self, text: str, rank: float = 0) -> tuple[Document, Begun]:
         self._checker.use(self.profile.settings)
         document = self._checker.read(text, self._format, self.profile.settings.language)
         new = [sentence for sentence in document.sentences if sentence.passage not in self._results]
-        return document, self._checker.begin(new, self._thorough)
+        return document, self._checker.begin(new, self._thorough, rank)
 
     def close(self) -> None:
         """Drop the batches that have not begun."""
@@ -59,7 +60,7 @@ class Review:
 
     def outcome_of(self, fixed: str) -> Outcome:
         """What a later run would report, if the file held this text."""
-        document, begun = self._begin(fixed)
+        document, begun = self._begin(fixed, URGENT)
         self._results |= begun.results()
         return collect(document, self._results, self.profile)
 

@@ -43,7 +43,7 @@ def _version() -> bytes:
 
 
 def _fingerprint(key: ModelKey) -> bytes:
-    folders = dict.fromkeys([key.home, *key.packages])
+    folders = dict.fromkeys([key.language.home, *key.packages])
     return _version() + b"".join(_content_hash(folder.iterdir()) for folder in folders)
 
 

@@ -134,21 +134,23 @@ class Checker:
         return known, missing
 
     def _batches(
-        self, language: str, texts: Sequence[str], thorough: bool = False
+        self, language: str, texts: Sequence[str], thorough: bool = False, rank: float = 0
     ) -> Iterator[Future[Answers]]:
-        return self.scheduler.begin(self._key(language), texts, not thorough, lambda _: 0)
+        return self.scheduler.begin(self._key(language), texts, not thorough, lambda _: rank)
 
     def stream(self, language: str, texts: Sequence[str]) -> Iterator[Results]:
         """The results of one batch after another, each begun when it is asked for."""
         return (as_results(language, batch.result()) for batch in self._batches(language, texts))
 
-    def begin(self, sentences: Iterable[Sentence], thorough: bool = False) -> Begun:
-        """Start on the sentences, after those begun before. With `thorough`, none is screened."""
+    def begin(
+        self, sentences: Iterable[Sentence], thorough: bool = False, rank: float = 0
+    ) -> Begun:
+        """Start on the sentences, after others of their `rank`. With `thorough`, none is screened."""
         known, missing = self.recall(sentences, thorough=thorough)
         begun = Begun(known, [])
         try:
             for language, texts in missing.items():
-                for batch in self._batches(language, texts, thorough):
+                for batch in self._batches(language, texts, thorough, rank):
                     begun.batches.append((language, batch))
         except BaseException:
             begun.cancel()

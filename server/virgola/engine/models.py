@@ -34,14 +34,12 @@ class ModelKey:
     hardware: Hardware
     language: Language = field(compare=False)
     """In the edition whose folder that is."""
-    home: Path = field(compare=False)
-    """The language's own folder, where its editions find the word lists."""
 
     @staticmethod
     def of(language: Language, edition: str, hardware: Hardware) -> "ModelKey":
         """Raises ModelError if the language cannot be had in that edition."""
         chosen = language.in_edition(edition)
-        return ModelKey(chosen.folder, hardware, chosen, language.folder)
+        return ModelKey(chosen.folder, hardware, chosen)
 
     @property
     def packages(self) -> list[Path]:
