@@ -5,12 +5,12 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
-from virgola.inference.cuda import CudaError
 
 from virgola.checks.language import Language
 from virgola.engine.checker import Checker
 from virgola.engine.workers import AllCores, Workers
 from virgola.errors import ModelError
+from virgola.inference.cuda import CudaError
 from virgola.inference.model import Model
 from virgola.settings.schema import Settings
 

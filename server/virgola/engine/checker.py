@@ -145,7 +145,7 @@ class Checker:
     def begin(
         self, sentences: Iterable[Sentence], thorough: bool = False, rank: float = 0
     ) -> Begun:
-        """Start on the sentences, after others of their `rank`. With `thorough`, none is screened."""
+        """Start on the sentences, after others of their `rank`. A `thorough` run screens none."""
         known, missing = self.recall(sentences, thorough=thorough)
         begun = Begun(known, [])
         try:
