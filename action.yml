@@ -33,9 +33,11 @@ runs:
       run: |
         "$PYTHON" -m venv "$RUNNER_TEMP/virgola"
         "$RUNNER_TEMP/virgola/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
+        # The prepared models follow from the edition, the manifests and the code that prepares them.
+        edition=$(grep -hs '^edition' virgola.toml pyproject.toml || true)
         cd "$GITHUB_ACTION_PATH/server/virgola"
-        # The prepared models follow from the manifests and from the code that prepares them.
-        key=$({ echo "$LANGUAGES"; cat models/*/manifest.json inference/*.py; } | git hash-object --stdin)
+        sources=$(find models inference -name manifest.json -o -name '*.py' | sort | xargs cat)
+        key=$(echo "$LANGUAGES $edition $sources" | git hash-object --stdin)
         echo "key=virgola-$RUNNER_OS-$RUNNER_ARCH-$key" >> "$GITHUB_OUTPUT"
 
     - id: cache

@@ -72,6 +72,7 @@ def found(checker):
         ("a.md", "東京都に住んでいます。ユーザのサーバサイドです。", None),
         ("a.md", "The sky is grey, and the sea is gray.", None),
         ("a.md", "<!-- virgola: off -->\n\nIt is on Github.", None),
+        ("a.md", "Do not write “e-mail” or “Github.”", None),
         ("a.py", "Github = 1  # Make the Github client.", None),
         ("a.tex", "We pay for R and D here.", None),
     ],

@@ -17,6 +17,8 @@ _UNIT = regex.compile(rf"{_LETTER}+|\S", regex.V1)
 """A term starts and ends with one of these: a whole word, or any other character."""
 _SLUG = regex.compile(r"(?<=\w[-/])|.*[-/]\w")
 _KATAKANA = regex.compile(r"[\p{Katakana}ー]{2}")
+_OPENED, _CLOSED = regex.compile(r"""(?<=["'「])"""), regex.compile(r"""[.,]?["'」]""")
+"""A term that stands alone in quotes may be the subject, as it is in a style guide."""
 _MARKUP = {"latex": "\\&%#$_{}~^", "typst": "\\#$*_@<`", "html": "<", "markdown": "\\*<`|"}
 """By format, what a fix cannot write without turning it into markup."""
 
@@ -84,7 +86,8 @@ class Terms:
                 continue
             # Katakana compounds have no spaces, so this may be the start of another word.
             is_part = any(_KATAKANA.match(text, edge - 1) for edge in span if edge)
-            yield Remark(sentence, span, "term", new, likely=is_part)
+            is_named = bool(_OPENED.match(text, span.start) and _CLOSED.match(text, span.end))
+            yield Remark(sentence, span, "term", new, likely=is_part or is_named)
 
 
 def is_markup(written: str, document: Document) -> bool:
