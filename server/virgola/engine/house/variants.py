@@ -2,6 +2,7 @@
 
 import re
 import sys
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -44,6 +45,12 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(map(sys.intern, _WORD.findall(text.lower())))
 
 
+@lru_cache(maxsize=4096)
+def _joins(text: str) -> "array[int]":
+    """The hash of each word run together with the next, in the singular."""
+    return array("q", (hash((a + b).removesuffix("s")) for a, b in pairwise(_words(text))))
+
+
 def _stem(word: str, facts: Usage) -> str:
     return next((word.removesuffix(end) for end in facts.endings if word.endswith(end)), word)
 
@@ -60,14 +67,14 @@ def _dialect_uses(
     for (name, own), (other, _) in zip(dialects.items(), reversed(dialects.items()), strict=True):
         forms |= {word: {name: own[word], other: word} for word in vocabulary & own.keys()}
     styles = {word: next(s for s, form in by.items() if form == word) for word, by in forms.items()}
-    if len(set(styles.values())) < 2:
-        return
-    for sentence in _holding(sentences, forms.keys() - facts.distinct):
+    families = {word: _stem(forms[word][min(dialects)], facts) for word in forms}
+    counts = Counter(family for family, _ in {(families[word], styles[word]) for word in forms})
+    mixed = {word for word in forms if counts[families[word]] > 1} - facts.distinct
+    for sentence in _holding(sentences, mixed):
         for found in _WORD.finditer(sentence.text):
-            if (word := found[0].lower()) in forms and word not in facts.distinct:
+            if (word := found[0].lower()) in mixed:
                 cased = {style: cased_like(found[0], form) for style, form in forms[word].items()}
-                family = _stem(forms[word][min(dialects)], facts)
-                yield _Use(sentence, Span(*found.span()), family, styles[word], cased)
+                yield _Use(sentence, Span(*found.span()), families[word], styles[word], cased)
 
 
 def _is_apart(text: str, head: re.Match[str], tail: re.Match[str], facts: Usage) -> bool:
@@ -86,6 +93,17 @@ def _is_apart(text: str, head: re.Match[str], tail: re.Match[str], facts: Usage)
     )
 
 
+@lru_cache(maxsize=1024)
+def _parted(text: str, code: str) -> list[tuple[Span, str]]:
+    """Each pair of words that could be one compound, and the first of them."""
+    return [
+        (Span(head.start(), tail.end()), head[0])
+        for head, tail in pairwise(_WORD.finditer(text))
+        if (head[0] + tail[0]).isalpha() and len(tail[0]) > 1
+        if _is_apart(text, head, tail, usage(code))
+    ]
+
+
 def _is_word(joined: str, language: Language, document: Document) -> bool:
     """Run together, two words may also be the name of a setting or a function."""
     forms, dictionary = (joined, joined.removesuffix("s")), language.dictionary
@@ -98,20 +116,16 @@ def _compound_uses(
     sentences: Sequence[Sentence], vocabulary: set[str], language: Language, document: Document
 ) -> Iterator[_Use]:
     facts = usage(language.code)
-    joined = {form for word in vocabulary for form in (word, f"{word}s", word.removesuffix("s"))}
-    heads: dict[str, str] = {}
+    singulars = {word.removesuffix("s") for word in vocabulary} - facts.distinct
+    hashes, heads = set(map(hash, singulars)), dict[str, str]()
     for sentence in sentences:
-        words = _words(sentence.text)
-        if joined.isdisjoint(map(str.__add__, words, words[1:])):
+        if hashes.isdisjoint(_joins(text := sentence.text)):
             continue
-        for head, tail in pairwise(_WORD.finditer(sentence.text)):
-            whole = head[0] + tail[0]
-            if whole.lower() in joined and whole.isalpha() and len(tail[0]) > 1:
-                family = whole.lower().removesuffix("s")
-                if family not in facts.distinct and _is_apart(sentence.text, head, tail, facts):
-                    heads[family] = head[0]
-                    span, style = Span(head.start(), tail.end()), sentence.text[head.end()]
-                    yield _Use(sentence, span, family, style, {_JOINED: whole})
+        for span, head in _parted(text, language.code):
+            between, whole = text[span.start + len(head)], head + span.of(text)[len(head) + 1 :]
+            if (family := whole.lower().removesuffix("s")) in singulars:
+                heads[family] = head
+                yield _Use(sentence, span, family, between, {_JOINED: whole})
     for sentence in _holding(sentences, {family + end for family in heads for end in ("", "s")}):
         for word in _WORD.finditer(sentence.text):
             family = word[0].lower().removesuffix("s")
