@@ -54,6 +54,8 @@ def _record(files: list[Checked], path: Path, options: Options) -> None:
     Baseline(path).record({Path(file.name): file.findings for file in files}, options.runs)
     found = counted(sum(len(file.findings) for file in files), "finding")
     complain(f"{path} now holds the {found} of {counted(len(files), 'file')}")
+    if not Options(config=options.config).profile_in(Path.cwd()).baseline:
+        complain("to leave them out, name it in the setting `baseline`, or pass --baseline")
     for note in left_out(files):
         complain(note)
 

@@ -69,7 +69,9 @@ def _fixed_rows(lines: LineIndex, finding: Finding, window: Span) -> Iterator[st
     end = min(lines.line(last).end, window.end + _MARGIN + 1)
     edits = sorted(edit.shifted(-start) for edit in edits)
     fixed, moves = LineIndex(apply_edits(lines.text[start:end], edits)), Moves(edits)
-    marked = Span(moves.written(edits[0]).start, moves.written(edits[-1]).end)
+    words = moves.span(Span(finding.span.start - start, finding.span.end - start))
+    changed = (*moves.written(edits[0]), *moves.written(edits[-1]), *words)
+    marked = Span(min(changed), max(changed))
     shown = Span(window.start - start, len(fixed.text) - (end - window.end))
     for number, row in _rows(fixed, shown):
         if row.touches(marked):
