@@ -65,7 +65,7 @@ def bench(checker, monkeypatch, tmp_path):
     """`play` runs a script on an editor. Loading takes the English model that the tests share."""
     model, seen = checker.model("en"), SimpleNamespace(loads=[], runs=[], fault=None)
 
-    def load(folder, report, hardware):
+    def load(folder, report, hardware, eager):
         seen.loads.append((folder, hardware.threads, threading.current_thread().name))
         if seen.fault:
             raise seen.fault

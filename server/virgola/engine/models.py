@@ -77,8 +77,8 @@ class Models:
     def get(self, key: ModelKey, fetching: Report | None = None) -> Model:
         """Raises ModelError if it can be neither found nor fetched. A failed one is tried again.
 
-        With `fetching`, which is told the progress, a second backbone is fetched now as well, so
-        that running the model never waits for the network.
+        With `fetching`, which is told the progress, a second backbone is fetched and the judge's
+        graph is loaded now as well, so that no edit waits for either.
         """
         with self._lock:
             if mine := self.state(key) in (State.ABSENT, State.FAILED):
@@ -95,7 +95,8 @@ class Models:
         def load() -> Model:
             for package in key.packages if fetching else ():
                 prepared(package, key.hardware.precision(), fetching or quietly)
-            return Model(key.folder, self._report, hardware=key.hardware)
+            eager = bool(fetching) and key.language.judged
+            return Model(key.folder, self._report, hardware=key.hardware, eager=eager)
 
         try:
             model = load()

@@ -46,7 +46,8 @@ def _like_lengths(rows: Sequence[Sequence[int]], tokens: int) -> Iterator[list[i
 
 
 class Model:
-    """The masked model is large and seldom asked, so its graph alone waits for its first use.
+    """The masked model is large and seldom asked, so its graph alone waits for its first use,
+    unless `eager` has it loaded beside the others.
 
     The `precision` is int8 on a CPU and fp16 on CUDA, unless another is named.
     """
@@ -58,6 +59,7 @@ class Model:
         source: Path | None = None,
         precision: str | None = None,
         hardware: Hardware = Hardware(),  # noqa: B008 (it is frozen)
+        eager: bool = False,
     ) -> None:
         self._package, self._report, self._source = package, report, source
         self._hardware, self._cuda = hardware, hardware.uses_cuda()
@@ -70,6 +72,7 @@ class Model:
         words = self._folder / f"{WORDS}.npy"
         self._words = np.load(words, mmap_mode="r") if precision == "int8" else None
         names = sorted({path.stem for path in self._folder.glob("*.onnx")} - {_MASKED})
+        names = [_MASKED] * (eager and self.has_masked) + names  # The largest goes first.
         with ThreadPoolExecutor(hardware.cores) as loaders:
             sessions = loaders.map(self._load, names)
             self.vocabulary = Vocabulary((self._folder / TOKENIZER).read_text(encoding="utf-8"))

@@ -4,12 +4,12 @@ import asyncio
 import time
 from collections.abc import AsyncGenerator, Callable, Iterator, Sequence
 from contextlib import aclosing, contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from virgola.checks.explanation import Explanation, explain
-from virgola.engine.checker import Checker, Results
+from virgola.engine.checker import Checker, Results, as_results
 from virgola.engine.document import Document
 from virgola.engine.findings import findings_in
 from virgola.engine.models import ModelKey
@@ -44,7 +44,7 @@ class _Open:
     shares: list[Share] = field(default_factory=list)
     unchecked: Unchecked = field(default_factory=dict)
     has_news: bool = False
-    """Whether suggestions have come since the findings were last placed."""
+    """Whether the whole model has changed a suggestion since the findings were placed."""
 
 
 class Analysis:
@@ -115,8 +115,8 @@ class Analysis:
     async def head_start(self) -> None:
         await self._runs.head_start()
 
-    async def _inferred(self, kept: _Open) -> AsyncGenerator[None, None]:
-        """A step for each batch. A model that cannot be had keeps no other from being run."""
+    async def _inferred(self, kept: _Open) -> AsyncGenerator[Results, None]:
+        """Batch by batch. A model that cannot be had keeps no other from being run."""
         for share in kept.shares:
             if not share.first:
                 continue
@@ -125,8 +125,8 @@ class Analysis:
                 self.send_status()
                 async with aclosing(self._runs.check(share)) as batches:
                     async for answers in batches:
-                        kept.has_news |= share.take(answers)
-                        yield
+                        share.answers |= answers
+                        yield as_results(share.key.language.code, answers)
             except ModelError as error:
                 kept.unchecked[share.key.language.code] = share.first, error
 
@@ -145,14 +145,14 @@ class Analysis:
         a download only if the document has nothing else to check: see `unchecked`.
         """
 
-        def place(shares: list[Share]) -> Outcome:
-            found = findings_in(sentences, document, results_of(shares), profile)
+        def place(results: Results) -> Outcome:
+            found.extend(findings_in(sentences, document, results, profile))
             return outcome(found, document, profile)
 
         async def placed() -> list[Finding]:
-            kept.has_news = False
-            shares = [replace(share, answers=share.answers.copy()) for share in kept.shares]
-            findings, problems = await self.reading.run(snapshot, partial(place, shares))
+            """Take in the results that have come since the last call."""
+            findings, problems = await self.reading.run(snapshot, partial(place, new.copy()))
+            new.clear()
             self._notices.show_once(problems)
             return findings
 
@@ -164,16 +164,18 @@ class Analysis:
         self._language_names = [language.name for language in document.used_languages()]
         self.send_status()
         # After an edit, the model is meanwhile at work on the anticipated sentence.
+        found, new = list[Finding](), results_of(kept.shares)
         findings = await placed()
         if not (wait and any(share.first for share in kept.shares)):
             return findings
         tell(findings)
         due = time.monotonic() + EARLY_EVERY_SECONDS
         with self._busy():
-            async with aclosing(self._inferred(kept)) as steps:
-                async for _ in steps:
+            async with aclosing(self._inferred(kept)) as batches:
+                async for results in batches:
+                    new |= results
                     if (began := time.monotonic()) > due:
-                        tell(findings := await placed() if kept.has_news else findings)
+                        tell(findings := await placed())
                         # Placing is given a tenth of the time at most.
                         due = began + max(EARLY_EVERY_SECONDS, 10 * (time.monotonic() - began))
             fetching = [e for _, e in kept.unchecked.values() if isinstance(e, BeingFetched)]
@@ -181,7 +183,7 @@ class Analysis:
                 tell(findings)
                 await self.supply.fetched()
                 return await self.findings(snapshot, document, sentences, profile, wait, so_far)
-        return await placed() if kept.has_news else findings
+        return await placed()
 
     async def deepen(self, uri: str) -> bool:
         """While all is idle, give the whole model to the sentences that the screen passed.

@@ -11,7 +11,7 @@ from virgola.engine.models import ModelKey
 from virgola.errors import ModelError
 from virgola.inference.sessions import Hardware
 from virgola.lsp.snapshot import Snapshot
-from virgola.prose.sentences import Passage, Sentence
+from virgola.prose.sentences import Sentence
 from virgola.settings.schema import Settings
 
 _MOST_EDITED = 3
@@ -91,10 +91,9 @@ def share_out(
 
 
 def results_of(shares: Iterable[Share]) -> Results:
-    """A sentence with no answer yet has no suggestions, but other checks still apply to it."""
+    """Of the sentences that wait for no model."""
     results = Results()
     for share in shares:
-        language = share.key.language.code
-        results |= {Passage(language, text): () for text in share.edited + share.missing}
-        results |= as_results(language, share.answers)
+        final = {text: answer for text, answer in share.answers.items() if text not in share.edited}
+        results |= as_results(share.key.language.code, final)
     return results
