@@ -61,7 +61,7 @@ def _quick_fixes(
     session: Session, snapshot: Snapshot, findings: list[Finding]
 ) -> list[lsp.CodeAction]:
     """All fixes come before all overrulings, so that the first action always mends the text."""
-    in_project = bool(findings and session.profile(snapshot).project)
+    in_project = bool(findings and session.project(snapshot))
     fixes, overrulings = [], []
     for finding in findings:
         diagnostics = [to_diagnostic(snapshot.lines, finding)]
@@ -139,7 +139,7 @@ def run_command(session: Session, command: str, arguments: Sequence[object]) -> 
 def overrule(session: Session, command: str, uri: str, *arguments: str) -> None:
     """Store the writer's decision in the document's project or, outside one, for the user."""
     snapshot = session.find(uri) or Snapshot(uri, "", 0, "", session.client.encoding)
-    store = session.profile(snapshot).project or Store.of_user()
+    store = session.project(snapshot) or Store.of_user()
     try:
         if command == ADD_WORD:
             word, scope = arguments

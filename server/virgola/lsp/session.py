@@ -24,6 +24,7 @@ from virgola.lsp.uris import same_document
 from virgola.lsp.watching import Watching
 from virgola.prose.sentences import Sentence
 from virgola.settings.profile import Profile, find_project, load_profile
+from virgola.settings.store import Store
 from virgola.text.edits import Span
 from virgola.text.findings import Finding
 
@@ -96,10 +97,12 @@ class Session:
         if self.client.has_configuration:
             self.settings.ask()
 
-    def profile(self, snapshot: Snapshot) -> Profile:
+    def project(self, snapshot: Snapshot) -> Store | None:
         folders = [snapshot.path.parent] if snapshot.path else self.workspaces
-        project = find_project(folders[0], self.workspaces) if folders else None
-        return load_profile(project, self.settings.table, snapshot.path)
+        return find_project(folders[0], self.workspaces) if folders else None
+
+    def profile(self, snapshot: Snapshot) -> Profile:
+        return load_profile(self.project(snapshot), self.settings.table, snapshot.path)
 
     async def document(self, snapshot: Snapshot, profile: Profile) -> Document:
         settings = profile.settings
