@@ -1,7 +1,11 @@
 """English is ready, and Chinese has to come from a hub that stalls or fails."""
 
+import shutil
+import subprocess
+
 import pytest
 
+from lsp_client import PROGRAM
 from mock_hub import MockHub
 from virgola.engine.models import ModelKey
 from virgola.inference.sessions import Hardware
@@ -94,3 +98,14 @@ def test_a_first_download_waits_for_a_yes_and_a_no_is_remembered(start_server, h
     hub.asked.clear()
     client, _ = opened("Download")
     assert hub.asked.wait(60) and len(client.sent("window/showMessageRequest")) == 1
+
+
+def test_what_the_command_line_has_checked_needs_no_model_in_the_editor(
+    start_server, hub, tmp_path
+):
+    (tmp_path / "a.md").write_text(text := "I saw the the dog.")
+    command = [*PROGRAM, "check", "--thorough", tmp_path / "a.md"]
+    assert subprocess.run(command, env=hub.environment).returncode == 1
+    shutil.rmtree(tmp_path / "cache/models")
+    client = start_server(environment=hub.environment, command=[*PROGRAM, "serve"])
+    assert codes(client.pull(client.open("b.md", text))) == ["repeated-word"] and not hub.requests
