@@ -5,22 +5,22 @@ import { DidChangeConfigurationNotification } from "vscode-languageclient/node";
 import { chosenSettings, VirgolaClient } from "./client";
 import { SetupError } from "./locate";
 import { type ServerStatus, STATUS } from "./protocol";
-import { obtainServer } from "./setup";
+import type { Setup } from "./setup";
 import type { StatusItem } from "./status";
 
 const CRASHED =
   "Virgola's checker stopped unexpectedly. Restart it, and if it stops again, look in the log for the cause.";
 const OFFER =
-  "Virgola needs its checker, which runs on this machine. Install it now? It downloads about 1 GB, once.";
+  "Virgola needs its checker, which runs on this machine. Install it now? It downloads up to 500 MB, once, and asks again before each language's model.";
 
 export class Controller {
   private client: VirgolaClient | undefined;
   private paused = false;
   private starts = 0;
-  private obtaining: Promise<string | undefined> | undefined;
+  private stopped: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly context: vscode.ExtensionContext,
+    private readonly setup: Setup,
     private readonly log: vscode.OutputChannel,
     private readonly status: StatusItem,
   ) {}
@@ -35,11 +35,8 @@ export class Controller {
     this.paused = false;
     this.status.set("starting");
     try {
-      // Two restarts share one install.
-      this.obtaining ??= obtainServer(this.context, this.log, mayInstall).finally(
-        () => (this.obtaining = undefined),
-      );
-      const [server] = await Promise.all([this.obtaining, stopping]);
+      const found = this.setup.server(mayInstall, () => this.status.set("installing"));
+      const [server] = await Promise.all([found, stopping]);
       if (start !== this.starts) {
         return;
       }
@@ -50,6 +47,7 @@ export class Controller {
         }
         return;
       }
+      this.status.set("starting");
       this.log.appendLine(`Starting ${server}`);
       this.client = new VirgolaClient(server, this.log, () => void this.fail(start, CRASHED));
       this.client.onNotification(STATUS, (status: ServerStatus) => {
@@ -66,10 +64,10 @@ export class Controller {
 
   /** Whatever a stopped server still reports is ignored, as `starts` has moved on. */
   async stop(): Promise<void> {
-    const client = this.client;
-    this.client = undefined;
     this.starts += 1;
-    await client?.dispose().catch(() => undefined);
+    this.stopped = Promise.all([this.stopped, this.client?.close()]);
+    this.client = undefined;
+    await this.stopped;
   }
 
   async togglePause(): Promise<void> {

@@ -5,6 +5,7 @@ import type { VirgolaClient } from "./client";
 import { Controller } from "./controller";
 import { ExplainPanel } from "./explain";
 import { fixAll, fixOnSave } from "./fixes";
+import { Setup } from "./setup";
 import { StatusItem } from "./status";
 
 let stop: (() => Promise<void>) | undefined;
@@ -12,15 +13,14 @@ let stop: (() => Promise<void>) | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   const { commands, window, workspace } = vscode;
   const log = window.createOutputChannel("Virgola");
-  const controller = new Controller(context, log, new StatusItem(context.subscriptions));
+  const status = new StatusItem(context.subscriptions);
+  const controller = new Controller(new Setup(context, log), log, status);
   const panel = new ExplainPanel(vscode.Uri.joinPath(context.extensionUri, "media"));
 
   const inEditor =
     (run: (client: VirgolaClient, editor: vscode.TextEditor) => Promise<void>) => async () => {
       if (!controller.running) {
-        void window.showInformationMessage(
-          "Virgola is not running. Start it with “Virgola: Restart”.",
-        );
+        void window.showInformationMessage(status.whyNotRunning);
       } else if (window.activeTextEditor) {
         await run(controller.running, window.activeTextEditor);
       }

@@ -4,15 +4,21 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { EXE, findPrograms, isProgram, SetupError } from "./locate";
+import { EXE, isProgram, SetupError } from "./locate";
+import { IDENTIFY, pipTrouble, pythonCommands, SUPPORTED, type Trouble } from "./pythons";
 
-const PYTHONS = ["python3", "python", "python3.13", "python3.12", "python3.11", "py"];
-const NEW_ENOUGH = "import sys; sys.exit(sys.version_info < (3, 11))";
+// Without a wheel, pip would start a long build that fails for some other reason.
+const PIP = ["-m", "pip", "install", "--no-input", "--progress-bar=off", "--only-binary=:all:"];
 
 export interface Watcher {
   log(text: string): void;
   step(message: string): void;
   signal?: AbortSignal;
+}
+
+interface Outcome {
+  ok: boolean;
+  output: string;
 }
 
 export class PrivateEnvironment {
@@ -57,11 +63,14 @@ export class PrivateEnvironment {
   }
 
   /** Python runs isolated (-I) and in the extension's own folder, so it imports no workspace file. */
-  private python(python: string, args: string[], watcher: Watcher): Promise<boolean> {
-    return new Promise((resolve) => {
-      const child = spawn(python, ["-I", ...args], { cwd: this.storage, signal: watcher.signal });
+  private python([python = "", ...flags]: string[], args: string[], watcher: Watcher) {
+    return new Promise<Outcome>((resolve) => {
+      const options = { cwd: this.storage, signal: watcher.signal, windowsHide: true };
+      const child = spawn(python, [...flags, "-I", ...args], options);
+      let output = "";
       for (const stream of [child.stdout, child.stderr]) {
         stream.setEncoding("utf8").on("data", (text: string) => {
+          output += text;
           watcher.log(text);
           const name = /^Collecting ([\w.-]+)/m.exec(text)?.[1];
           if (name || text.includes("Installing collected")) {
@@ -69,37 +78,50 @@ export class PrivateEnvironment {
           }
         });
       }
-      child.on("error", () => resolve(false)).on("close", (code) => resolve(code === 0));
-    });
+      child.on("error", () => resolve({ ok: false, output }));
+      child.on("close", (code) => resolve({ ok: code === 0, output }));
+    }).catch(() => ({ ok: false, output: "" })); // Windows refuses some programs at once.
   }
 
-  private async findPython(folders: string[], watcher: Watcher): Promise<string> {
-    for (const python of PYTHONS.flatMap((name) => findPrograms(name, folders))) {
-      if (await this.python(python, ["-c", NEW_ENOUGH], watcher)) {
-        return python;
-      }
+  private async attempt(command: string[], name: string, watcher: Watcher): Promise<Trouble | void> {
+    rmSync(this.stamp, { force: true });
+    watcher.step(`making an environment for ${name}`);
+    const made = await this.python(command, ["-m", "venv", "--clear", this.folder], watcher);
+    if (!made.ok) {
+      const advice = made.output.includes("ensurepip")
+        ? "on Debian and Ubuntu, install python3-venv"
+        : "the log has its words";
+      return { cause: `${name} cannot make an environment: ${advice}.`, general: false };
     }
-    throw new SetupError(
-      "Virgola needs Python 3.11 or newer, and found none on the PATH. Install Python, then restart VS Code.",
-    );
+    const pip = await this.python([this.program("python")], [...PIP, this.wheel()], watcher);
+    return pip.ok ? writeFileSync(this.stamp, this.wheelHash()) : pipTrouble(name, pip.output);
   }
 
+  /** Tries each Python in `folders` until one works. */
   async install(folders: string[], watcher: Watcher): Promise<void> {
     mkdirSync(this.storage, { recursive: true });
-    const python = await this.findPython(folders, watcher);
-    rmSync(this.stamp, { force: true });
-    watcher.step("making a Python environment");
-    if (!(await this.python(python, ["-m", "venv", "--clear", this.folder], watcher))) {
-      throw new SetupError(
-        "Python could not make an environment for Virgola. On Debian and Ubuntu, install python3-venv, then try again.",
-      );
+    const [tried, causes] = [new Set<string>(), new Set<string>()];
+    for (const command of pythonCommands(folders)) {
+      watcher.signal?.throwIfAborted();
+      const { ok, output } = await this.python(command, ["-c", IDENTIFY], watcher);
+      const name = /^Python .*/m.exec(output)?.[0];
+      if (!ok || !name || tried.has(output)) {
+        continue;
+      }
+      tried.add(output);
+      const trouble = await this.attempt(command, name, watcher);
+      if (!trouble) {
+        return;
+      }
+      if (trouble.general) {
+        throw new SetupError(`Virgola could not be installed. ${trouble.cause}`);
+      }
+      causes.add(trouble.cause);
     }
-    const pip = ["-m", "pip", "install", "--no-input", "--progress-bar", "off", this.wheel()];
-    if (!(await this.python(this.program("python"), pip, watcher))) {
-      throw new SetupError(
-        "Virgola could not be installed. Check the network and the free disk space, then try again. The log has pip's own words.",
-      );
-    }
-    writeFileSync(this.stamp, this.wheelHash());
+    throw new SetupError(
+      causes.size
+        ? `Virgola could not be installed. ${[...causes].join(" ")} ${SUPPORTED}`
+        : "Virgola needs Python 3.11 or newer, and found none on the PATH. Install Python, then restart VS Code.",
+    );
   }
 }

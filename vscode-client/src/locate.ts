@@ -1,5 +1,5 @@
 // Find programs without ever taking one from a place that a workspace controls.
-import { accessSync, constants, statSync } from "node:fs";
+import { accessSync, constants, lstatSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join, relative } from "node:path";
 
@@ -8,10 +8,11 @@ export class SetupError extends Error {}
 
 export const EXE = process.platform === "win32" ? ".exe" : "";
 
+/** The Microsoft Store's aliases can be run, but `statSync` cannot follow them. */
 export function isProgram(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
+    return !lstatSync(path).isDirectory();
   } catch {
     return false;
   }

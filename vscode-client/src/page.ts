@@ -41,16 +41,34 @@ function sentences({ sentence, respelled, source, output }: Explanation): Html {
   </dl>`;
 }
 
-function findings({ findings, respelled, corrected }: Explanation): Html {
+function findings({ findings, rulings, respelled, corrected }: Explanation): Html {
   if (!findings.length) {
     const why =
-      corrected !== respelled && " The change above is too doubtful, or it is turned off.";
+      !rulings?.length &&
+      corrected !== respelled &&
+      " The change above is too doubtful, or it is turned off.";
     return html`<p>Virgola reports nothing here.${why}</p>`;
   }
   const items = findings.map(
     (f) => html`<li>${f.message} <span class="note">${percent(f.confidence)} sure</span></li>`,
   );
   return html`<ul>${items}</ul>`;
+}
+
+function rulings({ rulings = [] }: Explanation): Part {
+  const rows = rulings.map(
+    ({ change, rule, verdict, reason }) => html`<tr class="${verdict === "dropped" && "note"}">
+      <td>${change}</td><td>${rule}</td><td>${verdict}</td><td>${reason}</td>
+    </tr>`,
+  );
+  const heads = ["Change", "Rule", "Verdict", "Reason"].map(
+    (head) => html`<th scope="col">${head}</th>`,
+  );
+  return (
+    rows.length > 0 &&
+    html`<h2>What became of each proposal</h2>
+      <table class="rulings"><tr>${heads}</tr>${rows}</table>`
+  );
 }
 
 function offsets({ labels, source }: Explanation): Html {
@@ -101,7 +119,7 @@ function commas({ commas }: Explanation): Html[] {
 }
 
 export function page(explanation: Explanation, stylesheet: string, styleSource: string): string {
-  const sections = [sentences, findings, copyRates, commas, offsets].map((section) =>
+  const sections = [sentences, findings, rulings, copyRates, commas, offsets].map((section) =>
     section(explanation),
   );
   return html`<!DOCTYPE html>

@@ -16,6 +16,13 @@ export interface Choice {
   probability: number;
 }
 
+export interface Ruling {
+  change: string;
+  rule: string;
+  verdict: "sure" | "likely" | "hint" | "dropped";
+  reason: string;
+}
+
 export interface Explanation {
   sentence: string;
   respelled: string;
@@ -25,4 +32,6 @@ export interface Explanation {
   output: { text: string; copy_rate: number; blank: boolean }[];
   commas: { before: string; after: string; candidates: Choice[]; repairs: Choice[] }[];
   findings: { rule: string; message: string; confidence: number }[];
+  /** An older server sends none. */
+  rulings?: Ruling[];
 }

@@ -32,32 +32,43 @@ async function install(
   });
 }
 
-/** The server's path, if there is one. A first install needs `consent`, and an update does not. */
-export async function obtainServer(
-  context: vscode.ExtensionContext,
-  log: vscode.OutputChannel,
-  consent: boolean,
-): Promise<string | undefined> {
-  const { workspace } = vscode;
-  const roots = (workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath);
-  const folders = searchFolders(process.env.PATH, workspace.isTrusted ? [] : roots);
-  // The setting is machine-scoped, so VS Code never takes its value from a workspace.
-  const found = findServer(
-    workspace.getConfiguration("virgola").get("serverPath", "").trim(),
-    folders,
-  );
-  if (found) {
-    return found;
+export class Setup {
+  private installing: Promise<boolean> | undefined;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly log: vscode.OutputChannel,
+  ) {}
+
+  /** The server's path, if there is one. A first install needs `consent`, and an update does not. */
+  async server(consent: boolean, onInstall: () => void): Promise<string | undefined> {
+    const { workspace } = vscode;
+    const roots = (workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath);
+    const folders = searchFolders(process.env.PATH, workspace.isTrusted ? [] : roots);
+    // The setting is machine-scoped, so VS Code never takes its value from a workspace.
+    const found = findServer(
+      workspace.getConfiguration("virgola").get("serverPath", "").trim(),
+      folders,
+    );
+    if (found) {
+      return found;
+    }
+    const environment = new PrivateEnvironment(
+      this.context.globalStorageUri.fsPath,
+      this.context.asAbsolutePath("dist"),
+    );
+    const state = environment.state();
+    if (state === "current") {
+      return environment.server;
+    }
+    if (state === "absent" && !consent && !this.installing) {
+      return undefined;
+    }
+    onInstall();
+    // Two restarts share one install.
+    this.installing ??= install(environment, folders, this.log).finally(
+      () => (this.installing = undefined),
+    );
+    return (await this.installing) ? environment.server : undefined;
   }
-  const environment = new PrivateEnvironment(
-    context.globalStorageUri.fsPath,
-    context.asAbsolutePath("dist"),
-  );
-  const state = environment.state();
-  if (state === "absent" && !consent) {
-    return undefined;
-  }
-  return state === "current" || (await install(environment, folders, log))
-    ? environment.server
-    : undefined;
 }

@@ -4,19 +4,22 @@ import * as vscode from "vscode";
 import { SELECTOR } from "./client";
 import type { ServerStatus } from "./protocol";
 
-export type Status = "starting" | "paused" | "stopped" | "not installed" | ServerStatus;
+/** The states in which no server answers, each with its icon and what a command then says. */
+const IDLE = {
+  installing: ["loading~spin", "Virgola is being installed. Try again when that is done."],
+  starting: ["loading~spin", "Virgola is starting. Try again in a moment."],
+  paused: ["debug-pause", "Virgola is paused. Go on with “Virgola: Pause or Resume Checking”."],
+  stopped: ["error", "Virgola is not running. Start it with “Virgola: Restart”."],
+  "not installed": ["cloud-download", "Virgola is not installed. Run “Virgola: Restart” first."],
+} as const;
 
-const ICONS = {
-  starting: "loading~spin",
-  paused: "debug-pause",
-  stopped: "error",
-  "not installed": "cloud-download",
-};
+export type Status = keyof typeof IDLE | ServerStatus;
+
 const MENU = "virgola.showMenu";
 
 function label(status: Status): string {
   if (typeof status === "string") {
-    return `$(${ICONS[status]}) Virgola: ${status}`;
+    return `$(${IDLE[status][0]}) Virgola: ${status}`;
   }
   if (status.error) {
     return "$(warning) Virgola: no model";
@@ -41,6 +44,10 @@ export class StatusItem {
       vscode.commands.registerCommand(MENU, () => this.showMenu()),
       vscode.window.onDidChangeActiveTextEditor(() => this.set(this.status)),
     );
+  }
+
+  get whyNotRunning(): string {
+    return IDLE[typeof this.status === "string" ? this.status : "starting"][1];
   }
 
   set(status: Status): void {

@@ -21,12 +21,17 @@ const SETTINGS = {
   "security.workspace.trust.startupPrompt": "never",
 };
 
-function program(name: string): string {
+export function program(name: string): string {
   const [path] = findPrograms(name, searchFolders(process.env.PATH, []));
   if (!path) {
-    throw new Error(`${name} is not on the PATH. scripts/test installs it.`);
+    throw new Error(`${name} is not on the PATH. \`CI=true scripts/setup\` installs it.`);
   }
   return path;
+}
+
+export function pathWithoutServer(): string {
+  const folders = searchFolders(process.env.PATH, []);
+  return folders.filter((folder) => !findPrograms("virgola", [folder]).length).join(delimiter);
 }
 
 export async function eventually<T>(
@@ -57,9 +62,14 @@ export class Editor {
     return readFileSync(join(this.root, name), "utf8");
   }
 
+  /** Replaces the user's settings. */
+  configure(settings: object): void {
+    this.write("data/User/settings.json", JSON.stringify({ ...SETTINGS, ...settings }));
+  }
+
   /** Opens the folder `work`, which is not trusted. */
   async start(settings: object = {}, environment: NodeJS.ProcessEnv = {}): Promise<void> {
-    this.write("data/User/settings.json", JSON.stringify({ ...SETTINGS, ...settings }));
+    this.configure(settings);
     const env: NodeJS.ProcessEnv = {
       ...process.env,
       EXTENSIONS_GALLERY: "{}",
@@ -114,7 +124,25 @@ export class Editor {
 
   async open(name: string): Promise<void> {
     await this.page.getByRole("treeitem", { name }).dblclick();
-    await this.page.locator(`.monaco-editor[data-uri$="${name}"] .view-line`).first().waitFor();
+    await this.page.locator(`.monaco-editor[data-uri*="${name}"] .view-line`).first().waitFor();
+  }
+
+  async closeAll(): Promise<void> {
+    await this.command("View: Close All Editors");
+    await this.page.locator(".tab").first().waitFor({ state: "detached" });
+  }
+
+  async only(name: string): Promise<void> {
+    await this.closeAll();
+    await this.open(name);
+  }
+
+  line(text: RegExp): Locator {
+    return this.page.locator(".view-line", { hasText: text });
+  }
+
+  messages(text: string | RegExp): Locator {
+    return this.page.locator(".notification-toast", { hasText: text });
   }
 
   async command(title: string): Promise<void> {
@@ -160,8 +188,9 @@ export class Editor {
     await eventually(async () => (await squiggles.count()) === count, `${count} underlines`);
   }
 
-  async status(text: string): Promise<void> {
-    await this.page.locator(".statusbar-item", { hasText: `Virgola: ${text}` }).waitFor();
+  async status(text: string | RegExp): Promise<void> {
+    const hasText = typeof text === "string" ? `Virgola: ${text}` : text;
+    await this.page.locator(".statusbar-item", { hasText }).waitFor();
   }
 
   async explanation(text: string): Promise<Frame> {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { page } from "../src/page";
-import type { Explanation } from "../src/protocol";
+import type { Explanation, Ruling } from "../src/protocol";
 
 function explanationOf(text: string): Explanation {
   const choices = [{ token: text, probability: 0.5 }];
@@ -15,6 +15,7 @@ function explanationOf(text: string): Explanation {
     output: [{ text, copy_rate: 0.04, blank: true }],
     commas: [{ before: text, after: text, candidates: choices, repairs: choices }],
     findings: [{ rule: "article", message: text, confidence: 0.9 }],
+    rulings: [{ change: text, rule: text, verdict: "dropped", reason: text }],
   };
 }
 
@@ -41,4 +42,11 @@ test("everything that colour shows is also in the text", () => {
   ]) {
     assert.ok(source.includes(expected), expected);
   }
+});
+
+test("each proposal has its verdict and reason, and an older server's reply still shows", () => {
+  const ruling = { change: "Add “a”", rule: "article", verdict: "dropped", reason: "a heading" } as const;
+  const shown = (rulings?: Ruling[]) => page({ ...explanationOf("word"), rulings }, "a.css", "self");
+  assert.match(shown([ruling]), /<td>Add “a”<\/td><td>article<\/td><td>dropped<\/td><td>a heading</);
+  assert.doesNotMatch(shown(), /Verdict/);
 });

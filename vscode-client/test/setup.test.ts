@@ -1,33 +1,34 @@
 import assert from "node:assert/strict";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import fs, { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join, relative } from "node:path";
+import { delimiter, join } from "node:path";
 import { after, test } from "node:test";
 
 import manifest from "../package.json";
-import { PrivateEnvironment } from "../src/install";
-import { findServer, searchFolders } from "../src/locate";
+import { EXE, findServer, searchFolders } from "../src/locate";
+import { pythonCommands } from "../src/pythons";
 
 const root = mkdtempSync(join(tmpdir(), "virgola-"));
 after(() => rmSync(root, { recursive: true }));
-const quiet = { log: () => undefined, step: () => undefined };
 
-function folderWith(folder: string, name: string, script = ""): string {
+function folderWith(folder: string, name: string): string {
   mkdirSync(join(root, folder), { recursive: true });
-  writeFileSync(join(root, folder, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  writeFileSync(join(root, folder, name), "", { mode: 0o755 });
   return join(root, folder);
 }
 
 test("the setting wins over the PATH", () => {
-  const [onPath, chosen] = [folderWith("bin", "virgola"), join(folderWith("own", "v"), "v")];
-  assert.equal(findServer("", [onPath]), join(onPath, "virgola"));
+  const [onPath, chosen] = [folderWith("bin", `virgola${EXE}`), join(folderWith("own", "v"), "v")];
+  assert.equal(findServer("", [onPath]), join(onPath, `virgola${EXE}`));
   assert.equal(findServer(chosen, [onPath]), chosen);
   assert.equal(findServer("", []), undefined);
 });
 
-test("a wrong or relative setting is an error, not a reason to run something else", () => {
+test("a wrong or relative setting is an error, not a reason to run something else", (t) => {
   const folder = folderWith("bin", "virgola");
-  for (const setting of [join(root, "missing"), relative(".", join(folder, "virgola"))]) {
+  t.after(process.chdir.bind(process, process.cwd()));
+  process.chdir(root);
+  for (const setting of [join(root, "missing"), join("bin", "virgola")]) {
     assert.throws(() => findServer(setting, [folder]), /virgola\.serverPath/);
   }
 });
@@ -49,21 +50,13 @@ test("an untrusted workspace cannot supply a program", () => {
   );
 });
 
-test("no Python, or an old one, gives the next step", async () => {
-  const environment = new PrivateEnvironment(join(root, "storage"), root);
-  for (const folders of [[], [folderWith("old", "python3", "exit 1")]]) {
-    await assert.rejects(environment.install(folders, quiet), /needs Python 3\.11.*Install Python/);
-  }
+test("a program that statSync cannot follow, as a Microsoft Store alias, is found", (t) => {
+  const folder = folderWith("store", `python3${EXE}`);
+  t.mock.method(fs, "statSync", () => assert.fail("EACCES"));
+  mkdirSync(join(folder, `python${EXE}`));
+  assert.deepEqual(pythonCommands([folder]), [[join(folder, `python3${EXE}`)]]);
 });
 
-test("a failed install gives the next step, and does not count as installed", async () => {
-  const environment = new PrivateEnvironment(
-    join(root, "storage"),
-    folderWith("wheels", "broken-1-py3-none-any.whl"),
-  );
-  await assert.rejects(
-    environment.install(searchFolders(process.env.PATH, []), quiet),
-    /could not be installed.*try again/,
-  );
-  assert.equal(environment.state(), "absent");
+test("the lock file names no registry", () => {
+  assert.doesNotMatch(fs.readFileSync("package-lock.json", "utf8"), /"resolved"/);
 });
