@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 import time
@@ -14,10 +13,6 @@ from support import RIGHT, WRONG
 
 HERE = Path(__file__).parent
 DOCS = (HERE.parents[1] / "docs/editors.md").read_text()
-
-
-def needs(program):
-    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
 
 
 @pytest.fixture
@@ -37,7 +32,7 @@ def configure(editor, name):
     return name
 
 
-@needs("nvim")
+@pytest.mark.needs(program="nvim")
 def test_neovim(note):
     init = configure("Neovim", "init.lua")
     command = [
@@ -56,7 +51,7 @@ def test_neovim(note):
     assert note.read_text() == f"🚲🚲 {RIGHT}\n"
 
 
-@needs("emacs")
+@pytest.mark.needs(program="emacs")
 def test_emacs(note):
     init = configure("Emacs", "init.el")
     subprocess.run(
@@ -65,8 +60,8 @@ def test_emacs(note):
     assert note.read_text() == f"🚲🚲 {RIGHT}\n"
 
 
-@needs("hx")
-@needs("tmux")
+@pytest.mark.needs(program="hx")
+@pytest.mark.needs(program="tmux")
 def test_helix(note):
     configure("Helix", "config/helix/languages.toml")
 

@@ -62,6 +62,7 @@ def test_corrections_are_found_by_alignment(by_character, source, target, expect
     assert scorer.hypothesis(item, [Edit(0, len(source), target)]) == expected
 
 
+@pytest.mark.needs(module="en_core_web_sm")
 def test_errant_counts_hits_false_alarms_and_misses(tmp_path, capsys):
     def edit(span, correction):
         return f"A {span}|||R:OTHER|||{correction}|||REQUIRED|||-NONE-|||0\n"

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from safetensors.numpy import save_file
 
 from support import WRONG
 from virgola.checks.language import FACTS, MODELS
+from virgola.cli.main import main
 from virgola.errors import ModelError
 from virgola.inference.building.backbone import fetch_backbone
 from virgola.inference.decoding import correct
@@ -130,3 +132,18 @@ def test_a_damaged_or_newer_model_folder_is_refused(tmp_path, monkeypatch):
     (folder / MANIFEST).write_text(json.dumps({"format": FORMAT + 1}))
     with pytest.raises(ModelError, match="Upgrade Virgola"):
         prepared(folder, "int8")
+
+
+def test_a_nested_edition_is_prepared_with_its_language(tmp_path, monkeypatch, user_folder):
+    home = shutil.copytree(ENGLISH, user_folder / "models/en", ignore=lambda *_: ["learner"])
+    (home / "learner").mkdir()
+    for folder, edition in ((home, "open"), (home / "learner", "learner")):
+        (folder / "edition.toml").write_text(f'edition = "{edition}"')
+
+    def folders(*arguments):
+        monkeypatch.setattr("virgola.cli.commands.Model", model := Mock())
+        assert main(["download", *arguments]) == 0
+        return [call.args[0] for call in model.call_args_list if call.args[0].is_relative_to(home)]
+
+    assert folders("--edition", "learner") == [home / "learner"]
+    assert folders("--all") == folders("--from", str(tmp_path)) == [home, home / "learner"]

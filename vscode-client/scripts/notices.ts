@@ -14,4 +14,6 @@ const sections = bundled.map(([path, { version }]) => {
   return `### ${path.split("node_modules/").pop()} ${version}\n\n\`\`\`\n${text}\n\`\`\`\n`;
 });
 const own = readFileSync("../NOTICES.md", "utf8");
-writeFileSync("dist/NOTICES.md", [own, "## In the extension's code\n", ...sections].join("\n"));
+const mit = `## Virgola's code\n\n${readFileSync("LICENSE", "utf8")}`;
+const parts = [own, mit, "## Bundled in the extension's code\n", ...sections];
+writeFileSync("dist/NOTICES.md", parts.join("\n"));

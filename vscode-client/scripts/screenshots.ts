@@ -1,8 +1,11 @@
-// Take the README's screenshots in a real editor. Run `npm run package` first.
+// Take the README's screenshots in a real editor. scripts/screenshots runs this.
 import { readFileSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 
 import { Editor } from "../test/editor";
+
+/** What the menu has to offer at the comma splice in the example. */
+const FIX = "full stop";
 
 async function capture(name: string, theme: string): Promise<void> {
   const editor = new Editor();
@@ -20,9 +23,10 @@ async function capture(name: string, theme: string): Promise<void> {
     await editor.open("letter.md");
     await page.keyboard.press("Control+b");
     await page.locator(".squiggly-warning").first().waitFor();
+    await editor.status(/Virgola: English · \w+\s*$/);
     await page.setViewportSize({ width: 960, height: 540 });
     await editor.moveTo(7, 22);
-    await editor.quickFix("Replace the comma with a full stop");
+    await editor.quickFix(FIX);
     await page.screenshot({ path: `../docs/images/quick-fix-${name}.png` });
     await page.keyboard.press("Escape");
     await page.setViewportSize({ width: 1280, height: 1000 });

@@ -135,7 +135,7 @@ def _completion(command: ArgumentParser) -> None:
 
 def _download(command: ArgumentParser) -> None:
     command.add_argument("languages", nargs="*", metavar="LANGUAGE", help="default: en")
-    command.add_argument("--all", action="store_true", help="every language")
+    command.add_argument("--all", action="store_true", help="every language, in each edition")
     command.add_argument(
         "--from",
         dest="source",
@@ -173,6 +173,7 @@ def parser() -> ArgumentParser:
     _init(add("init", "project", "write virgola.toml here, and offer the project's own terms"))
     _words(add("words", "project", "change the project's word list"))
     _download(add("download", "commands", "fetch and prepare models, to work offline"))
+    _weights(add("doctor", "doctor", "show the versions, device, models and settings in use"))
     _serve(add("serve", "serving", "run the language server on standard input and output"))
     add("schema", "commands", "print the JSON schema of the settings")
     _completion(add("completion", "completion", "print a shell's completion script"))

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from virgola.checks.language import LEARNER
 from virgola.cli.applying import ask_and_fix, fix_files, print_patch
 from virgola.cli.checking import Checked, Run
 from virgola.cli.options import Options
@@ -117,10 +118,16 @@ def download(arguments: Namespace) -> int:
             raise ModelError(
                 f"there is no model for {code!r}. This release has: {', '.join(known)}"
             )
+        language = known[code]
+        # A machine with no network could not prepare the other edition later.
+        if (arguments.all or arguments.source) and not arguments.edition:
+            editions = [language, language.in_edition(LEARNER)]
+        else:
+            editions = [language.in_edition(settings.edition)]
         with closing(Progress()) as progress:
-            folder = known[code].in_edition(settings.edition).folder
-            model = Model(folder, progress.report, arguments.source, hardware=hardware)
-            device = model.splice_model.device
+            for folder in dict.fromkeys(edition.folder for edition in editions):
+                model = Model(folder, progress.report, arguments.source, hardware=hardware)
+                device = model.splice_model.device
         print(f"{code}: ready, runs on {device}")
     return CLEAN
 

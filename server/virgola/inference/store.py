@@ -15,7 +15,15 @@ from virgola.files import cache_folder
 from virgola.inference.manifest import BACKBONE_WEIGHTS, TOKENIZER, Manifest, sha256
 from virgola.inference.progress import Report, quietly
 
-__all__ = ["BACKBONE_WEIGHTS", "SPLICE", "TOKENIZER", "download_size", "is_prepared", "prepared"]
+__all__ = [
+    "BACKBONE_WEIGHTS",
+    "SPLICE",
+    "TOKENIZER",
+    "check_files",
+    "download_size",
+    "is_prepared",
+    "prepared",
+]
 
 SPLICE = "splice"
 """Inside a model folder: another, whose masked language model chooses the repairs of splices."""
@@ -66,6 +74,12 @@ def _command(package: Path) -> str:
     return "virgola download"
 
 
+def check_files(package: Path, manifest: Manifest) -> None:
+    for name, expected in manifest.files.items():
+        if not (package / name).is_file() or sha256(package / name) != expected:
+            raise ModelError(f"{package / name} is missing or damaged. Install the model again.")
+
+
 def _build(
     package: Path,
     manifest: Manifest,
@@ -77,9 +91,7 @@ def _build(
     from virgola.inference.building.backbone import fetch_backbone
     from virgola.inference.building.folder import build
 
-    for name, expected in manifest.files.items():
-        if not (package / name).is_file() or sha256(package / name) != expected:
-            raise ModelError(f"{package / name} is missing or damaged. Install the model again.")
+    check_files(package, manifest)
     report(f"Fetching {manifest.backbone.name}", 0)
     backbone = fetch_backbone(manifest.backbone, source, report, _command(package))
     report("Preparing the model for this machine", 1)
