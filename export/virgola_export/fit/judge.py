@@ -73,7 +73,7 @@ def fitted(some: Sequence[Sample], judging: Judging) -> Judge:
         torch.tensor([_PRIOR.get(n, 0) for n in names]),
     )
     right = torch.tensor([sample.right for sample in some], dtype=torch.bool)
-    weights = torch.tensor([sample.weight for sample in some])
+    weights = torch.tensor([float(sample.weight) for sample in some])
 
     def loss(change: torch.Tensor) -> torch.Tensor:
         chance = (x @ (prior + change)).sigmoid() * (1 - _REALLY_WRONG) + 1e-6
