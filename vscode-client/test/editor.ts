@@ -62,14 +62,15 @@ export class Editor {
     return readFileSync(join(this.root, name), "utf8");
   }
 
-  /** Replaces the user's settings. */
+  /** Replaces the remote machine's settings, whose file code-server watches, unlike the user's. */
   configure(settings: object): void {
-    this.write("data/User/settings.json", JSON.stringify({ ...SETTINGS, ...settings }));
+    this.write("data/Machine/settings.json", JSON.stringify(settings));
   }
 
   /** Opens the folder `work`, which is not trusted. */
   async start(settings: object = {}, environment: NodeJS.ProcessEnv = {}): Promise<void> {
-    this.configure(settings);
+    this.write("data/User/settings.json", JSON.stringify({ ...SETTINGS, ...settings }));
+    this.configure({});
     const env: NodeJS.ProcessEnv = {
       ...process.env,
       EXTENSIONS_GALLERY: "{}",
@@ -125,6 +126,11 @@ export class Editor {
   async open(name: string): Promise<void> {
     await this.page.getByRole("treeitem", { name }).dblclick();
     await this.page.locator(`.monaco-editor[data-uri*="${name}"] .view-line`).first().waitFor();
+  }
+
+  async save(): Promise<void> {
+    await this.page.keyboard.press("Control+s");
+    await this.page.locator(".tab.dirty").waitFor({ state: "detached" });
   }
 
   async closeAll(): Promise<void> {
