@@ -28,7 +28,7 @@ from virgola.inference.model import Model
 from virgola.inference.sessions import Hardware
 from virgola.inference.trial import SENTENCE, compare, difference, seconds
 
-SENTENCES = (1, 500)
+SENTENCES = (10, 200)
 
 
 def backbone_shapes(package: Path) -> dict[str, list[int]]:

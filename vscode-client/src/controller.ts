@@ -11,7 +11,7 @@ import type { StatusItem } from "./status";
 const CRASHED =
   "Virgola's checker stopped unexpectedly. Restart it, and if it stops again, look in the log for the cause.";
 const OFFER =
-  "Virgola needs its checker, which runs on this machine. Install it now? It downloads up to 500 MB, once, and asks again before each language's model.";
+  "Virgola needs its checker, which runs on this machine. Install it now? It downloads a few hundred MB, once, and asks again before each language's model.";
 
 export class Controller {
   private client: VirgolaClient | undefined;

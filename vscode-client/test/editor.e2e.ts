@@ -57,6 +57,7 @@ test("the workspace's own server path is not run, and an install is offered", as
 });
 
 test("Explain during the install says that it is under way", async () => {
+  await editor.command("Virgola: Restart"); // The first offer may have faded by now.
   await editor.page.getByRole("button", { name: "Install", exact: true }).click();
   await editor.status("installing");
   await editor.command("Virgola: Explain This Sentence");
