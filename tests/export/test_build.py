@@ -27,14 +27,14 @@ language = "en"
 edition = "open"
 held_out = 0.2
 batch_tokens = 200
-learning_rate = 0.01
+learning_rate = 0.005
 warmup_steps = 1
 noise = {{ weights = {{ doubled = 1 }} }}
 model = {{ backbone = "stand/in", revision = "{REVISION}", decoder_width = 32 }}
 screen = {{ layers = [1], sentences = 200 }}
 judge = {{ trials = [{{ files = ["pairs.tsv"], sentences = 30 }}] }}
 stages = [
-  {{ name = "slips", tokens = 24000, sources = [{{ files = ["pairs.tsv"], share = 1 }}] }},
+  {{ name = "slips", tokens = 16000, sources = [{{ files = ["pairs.tsv"], share = 1 }}] }},
   {{ name = "mined", tokens = 2000, sources = [
     {{ files = ["pairs.tsv"], share = 1 }}, {{ files = ["clean.txt"], share = 1, mined = 0.5 }},
   ] }},
@@ -49,7 +49,7 @@ def write_backbone(folder):
 
     tokenizer = ByteLevelBPETokenizer()
     special = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
-    tokenizer.train_from_iterator([f" {text}" for text in SOUND], special_tokens=special)
+    tokenizer.train_from_iterator([f" {text} of" for text in SOUND], special_tokens=special)
     tokenizer.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
     sizes = {"hidden_size": 64, "intermediate_size": 128, "num_attention_heads": 2}
     config = RobertaConfig(tokenizer.get_vocab_size(), num_hidden_layers=2, **sizes)
@@ -64,7 +64,7 @@ def test_one_command_builds_a_model_and_a_second_resumes(tmp_path):
     write_backbone(tmp_path / "hub/models--stand--in/snapshots" / REVISION)
     (tmp_path / "tiny.toml").write_text(RECIPE)
     (tmp_path / "clean.txt").write_text("\n".join(SOUND))
-    slips = (text.replace("today", "today today", i % 2) for i, text in enumerate(SOUND))
+    slips = (text.replace("sees", "sees of", i % 2) for i, text in enumerate(SOUND))
     (tmp_path / "pairs.tsv").write_text("".join(map("{}\t{}\n".format, slips, SOUND)))
     (tmp_path / "terms.toml").write_text('["*"]\ncredit = "A test"\nlicence = "CC0"\nopen = true')
     places = {"HF_HUB_CACHE": str(tmp_path / "hub"), "VIRGOLA_CACHE_DIR": str(tmp_path / "cache")}
@@ -86,7 +86,7 @@ def test_one_command_builds_a_model_and_a_second_resumes(tmp_path):
 
     folder = tmp_path / "run/tiny/model"
     weights = tomllib.loads((folder / "judge.toml").read_text())["weights"]
-    assert weights["rule.repeated-word"] > 0 and "removes.odds" in weights
+    assert weights["rule.preposition"] > 0 and "removes.odds" in weights
     assert "| A test | CC0 |" in (folder / "MODEL_CARD.md").read_text()
     ship(read_recipe(tmp_path / "tiny.toml"), folder, tmp_path / "models")
     shipped = {path.name for path in (tmp_path / "models/en").iterdir()}

@@ -63,11 +63,12 @@ def _samples(checker: Checker, code: str, pairs: list[Pair]) -> Iterator[Sample]
     model, language = checker.model(code), checker.languages[code]
     ranks = language.spelling.merit.get("rank")  # An alphabetical list has no weight for it.
     for source, target in (pair for pair in pairs if len(pair.source) <= _LONGEST):
-        corrected = f" {' '.join(WORD.findall(target))} "
+        corrected = f" {' '.join(language.word.findall(target))} "
         for span in unknown_words(source, language):
             if found := merits(model, language, source, span):
-                changed = not any(f" {span.of(source)}{end}" in corrected for end in " '")
-                right = [changed and f" {candidate} " in corrected for candidate in found]
+                changed = not any(f" {span.of(source)}{end}" in corrected for end in (" ", "'s "))
+                forms = (" ".join(language.word.findall(candidate)) for candidate in found)
+                right = [changed and f" {form} " in corrected for form in forms]
                 signs = evidence(model, language, source, span, next(iter(found.values())))
                 features = [merit if ranks else merit._replace(rank=0) for merit in found.values()]
                 yield Sample(features, right, signs, changed)
