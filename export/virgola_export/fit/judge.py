@@ -27,12 +27,15 @@ _PRIOR = {
     "confidence": 0.5,
     "doubt": 0.3,
     "spelling.confidence": 1.0,
-    "splice.confidence": 1.0,
+    "by.splice": 0.3,
+    "splice.confidence": 0.6,
     "sound.confidence": 1.0,
     # Held-out sentences make no document, so nothing moves this one.
     "recurs": -1.5,
 }
 """Where each weight is drawn to. The others are drawn to zero."""
+_UNFITTED = (Proposer.FORM, Proposer.SPLICE)
+"""A form needs no score. Clean text and references leave many splices in, so they label none."""
 _PULL = 1.5
 _REALLY_WRONG = 0.1
 """Edited text is not flawless, and a reference misses slips: so often, a "wrong" fix is right."""
@@ -58,7 +61,7 @@ def samples(checker: Checker, recipe: Recipe, trial: Trial, data: Path) -> Itera
             finding = finding_of(verdict, sentence, document, profile)
             if (
                 finding.fixes
-                and case.suggestion.proposer is not Proposer.FORM
+                and case.suggestion.proposer not in _UNFITTED
                 and not veto_of(case)
             ):
                 evidence = evidence_of(case, results[sentence.passage]) | {"recurs": 0.0}

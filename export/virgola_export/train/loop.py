@@ -156,7 +156,7 @@ def train(recipe: Recipe, data: Path, run: Path, initial: Path | None = None) ->
     _keep_freed_memory()
     # oneDNN compiles a kernel for each shape, and by default keeps too few for batches that vary.
     for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(cache, "6000")  # Each takes up to half a megabyte.
+        os.environ.setdefault(cache, "4000")  # Each takes up to half a megabyte.
     torch.manual_seed(recipe.seed)
     run.mkdir(parents=True, exist_ok=True)
     (run / BEST).unlink(missing_ok=True)
