@@ -69,7 +69,7 @@ def write_card(
         f"| Backbone | `{recipe.model.backbone}`, not included. `manifest.json` has its revision |",
         f"| Training | {training} |\n",
         "## Data\n",
-        "The weights, the noise, the screen and the judge rest on these training files alone. "
+        "The weights, and all that is fitted to them, rest on these training files alone. "
         "A hash is the start of the SHA-256 of a corpus's files, joined in order of name.\n",
         "| Corpus | Credit | Terms | Hash |\n|---|---|---|---|",
         *_rows(corpora, data),

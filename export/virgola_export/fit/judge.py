@@ -1,6 +1,7 @@
 """Fit the judge on a model's proposals for held-out text, most of which is clean."""
 
 import logging
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -59,11 +60,7 @@ def samples(checker: Checker, recipe: Recipe, trial: Trial, data: Path) -> Itera
         for sentence, verdict in judged(own, document, results, profile):
             case = Case(verdict.suggestion, sentence, language, surroundings_of(document, profile))
             finding = finding_of(verdict, sentence, document, profile)
-            if (
-                finding.fixes
-                and case.suggestion.proposer not in _UNFITTED
-                and not veto_of(case)
-            ):
+            if finding.fixes and case.suggestion.proposer not in _UNFITTED and not veto_of(case):
                 evidence = evidence_of(case, results[sentence.passage]) | {"recurs": 0.0}
                 yield Sample(evidence, is_right(finding, pair, language.spaced), trial.weight)
 
@@ -78,11 +75,14 @@ def fitted(some: Sequence[Sample], judging: Judging) -> Judge:
     right = torch.tensor([sample.right for sample in some], dtype=torch.bool)
     weights = torch.tensor([float(sample.weight) for sample in some])
 
+    # Our corpus mostly has one slip to a sentence, which would count a second slip against both.
+    least = torch.tensor([0 if name == "others" else -math.inf for name in names])
+
     def loss(change: torch.Tensor) -> torch.Tensor:
-        chance = (x @ (prior + change)).sigmoid() * (1 - _REALLY_WRONG) + 1e-6
+        chance = (x @ (prior + change).maximum(least)).sigmoid() * (1 - _REALLY_WRONG) + 1e-6
         return -weights @ torch.where(right, chance, 1 - chance).log() + _PULL * change @ change
 
-    found = (prior + minimise(len(names), loss)).tolist()
+    found = (prior + minimise(len(names), loss)).maximum(least).tolist()
     return Judge(judging.sure, judging.likely, dict(zip(names, found, strict=True)))
 
 

@@ -14,7 +14,12 @@ from virgola_export.data.examples import TrainingData
 from virgola_export.model.loading import build_model
 from virgola_export.model.polpc import PolPc
 from virgola_export.model.vocabulary import kept_tokens
-from virgola_export.package.graphs import export_graphs, export_masked, export_weights
+from virgola_export.package.graphs import (
+    export_graphs,
+    export_masked,
+    export_weights,
+    write_manifest,
+)
 from virgola_export.recipe import Recipe, Shape
 from virgola_export.train.loop import CHECKPOINT, final_weights
 
@@ -22,17 +27,16 @@ _CALIBRATION_SENTENCES = 32
 _NOT_COPIED = ("MODEL_CARD.md", SCREEN, JUDGE, EDITION)
 
 
-def _shipped_masked(shape: Shape) -> Path | None:
-    """The masked graph depends on the backbone alone, and is slow to export."""
-    for path in sorted(MODELS.glob(f"*/{MANIFEST}")):
-        manifest = Manifest.read(path.parent)
-        same = (manifest.backbone.name, manifest.backbone.revision) == (
-            shape.backbone,
-            shape.revision,
-        )
-        if same and MASKED in manifest.files:
-            return path.with_name(MASKED)
-    return None
+def _masked(backbone: str, folder: Path) -> None:
+    """The masked graph depends on the backbone alone, and is slow to export, so it is reused."""
+    for path in sorted(MODELS.rglob(MANIFEST)):
+        shipped = Manifest.read(path.parent)
+        same = f"{shipped.backbone.name}@{shipped.backbone.revision}" == backbone
+        if same and MASKED in shipped.files and path.parent != folder.resolve():
+            folder.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path.with_name(MASKED), folder / MASKED)
+            return write_manifest(backbone, [MASKED], folder)
+    return export_masked(backbone, folder)
 
 
 def packaged_model(shape: Shape, checkpoint: Path, earlier: Path | None) -> PolPc:
@@ -59,12 +63,9 @@ def package(
     ]
     model = packaged_model(recipe.model, final_weights(run), earlier)
     export_graphs(model, backbone, folder)
-    if graph := _shipped_masked(recipe.model):
-        shutil.copyfile(graph, folder / MASKED)
-    else:
-        export_masked(backbone, folder)
+    _masked(backbone, folder)
     if recipe.model.splice_backbone:
-        export_masked(recipe.model.splice_backbone, folder / SPLICE)
+        _masked(recipe.model.splice_backbone, folder / SPLICE)
     export_weights(model, backbone, sentences, folder)
     for fitted in (SCREEN, JUDGE):  # Each fits only the weights that it was made for.
         (folder / fitted).unlink(missing_ok=True)

@@ -157,7 +157,7 @@ def _masked_graph(backbone: str) -> onnx.ModelProto:
     )
 
 
-def _write_manifest(backbone: str, files: Sequence[str], folder: Path) -> None:
+def write_manifest(backbone: str, files: Sequence[str], folder: Path) -> None:
     paths = {name: backbone_file(backbone, name) for name in (TOKENIZER, BACKBONE_WEIGHTS)}
     remote = {name: RemoteFile(sha256(path), path.stat().st_size) for name, path in paths.items()}
     # The hub's cache keeps files in a folder named after their revision.
@@ -171,7 +171,7 @@ def export_masked(backbone: str, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     weights = read_backbone(backbone_file(backbone, BACKBONE_WEIGHTS))
     _strip(_masked_graph(backbone), weights, folder / MASKED)
-    _write_manifest(backbone, [MASKED], folder)
+    write_manifest(backbone, [MASKED], folder)
 
 
 def export_weights(model: PolPc, backbone: str, sentences: Sequence[str], folder: Path) -> None:
@@ -186,7 +186,7 @@ def export_weights(model: PolPc, backbone: str, sentences: Sequence[str], folder
             tensors[f"{name}.weight{PEAKS}"] = peaks[layer][0] / len(batches)
     tensors = {name: tensor.half() for name, tensor in tensors.items()} | model.token_list()
     save_file({name: tensor.numpy() for name, tensor in tensors.items()}, folder / TRAINED)
-    _write_manifest(
+    write_manifest(
         backbone, [TRAINED, *sorted(path.name for path in folder.glob("*.onnx"))], folder
     )
 
