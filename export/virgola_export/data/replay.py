@@ -24,7 +24,7 @@ def _patterns(pair: Pair, slips: Slips, frequent: float) -> Iterator[Pair]:
     """Each stretch of words that differs, as it was written and as it should be."""
     words = [[*map(str, slips.split(text))] for text in pair]
     wrong, right = (spans_of(*each) for each in zip(words, pair, strict=True))
-    for kind, i, j, k, m in SequenceMatcher(None, *words, autojunk=False).get_opcodes():
+    for kind, i, j, k, m in SequenceMatcher(None, words[0], words[1], False).get_opcodes():
         if kind == "equal" or max(j - i, m - k) > _LONGEST or {".", "。"} & {*words[1][k:m]}:
             continue
         old, new = "".join(words[0][i:j]), "".join(words[1][k:m])
