@@ -115,6 +115,8 @@ class Judging:
     trials: list[Trial] = field(default_factory=list)
     sure: float = 0.9
     likely: float = 0.5
+    priors: dict[str, float] = field(default_factory=dict)
+    """Where some of the weights are drawn to. Those of splices are not fitted, and stay there."""
 
 
 @dataclass(frozen=True)

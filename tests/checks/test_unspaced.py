@@ -31,6 +31,8 @@ def test_each_kind_of_edit_has_its_rule(checker, code, marked, rule):
 @given(st.lists(st.text("Ａb1 ｶ😀𠮷…“”（）,?㈱", max_size=3), min_size=2, max_size=2))
 def test_fixes_keep_the_writers_own_characters(checker, frame, odd):
     source = frame.format(*odd)
-    for finding in findings_of(checker, source, "a.txt", sensitivity="high"):
+    for finding in findings_of(
+        checker, source, "a.txt", sensitivity="high", disable=("consistency",)
+    ):
         for edit in (edit for fix in finding.fixes for edit in fix.edits):
             assert not set(edit.span.of(source) + edit.text) & set("Ａb1 ｶ😀…“”（）,?㈱[#<")

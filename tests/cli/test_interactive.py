@@ -10,7 +10,12 @@ import pytest
 
 termios = pytest.importorskip("termios", reason="it needs a pseudo-terminal")
 _PATIENCE_SECONDS = 120
-_IN_CHARGE = "import os, runpy; os.login_tty(os.dup(0)); runpy.run_module('virgola')"
+_IN_CHARGE = """
+import os, runpy, signal
+os.login_tty(os.dup(0))
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
+runpy.run_module("virgola")
+"""
 
 
 class Terminal:

@@ -12,7 +12,7 @@ import tomlkit
 from safetensors.numpy import save_file
 
 from support import WRONG
-from virgola.checks.language import FACTS, MODELS
+from virgola.checks.language import EDITION, FACTS, FORMS, JUDGE, MODELS
 from virgola.cli.main import main
 from virgola.errors import ModelError
 from virgola.inference.building.backbone import fetch_backbone
@@ -23,6 +23,15 @@ from virgola.inference.progress import quietly
 from virgola.inference.store import prepared
 
 ENGLISH = MODELS / "en"
+
+
+def as_released(folder):
+    """A folder as the first release had it: with a screen, and with no judge and no edition."""
+    shutil.copytree(ENGLISH, folder, ignore=shutil.ignore_patterns("learner"))
+    shutil.copytree(ENGLISH / "learner", folder, dirs_exist_ok=True)
+    for name in (JUDGE, EDITION, FORMS):
+        (folder / name).unlink()
+    return folder
 
 
 @pytest.fixture
@@ -47,7 +56,8 @@ def test_without_a_model_check_says_what_to_do(offline):
 
 def test_without_a_model_the_server_says_so_once_and_stays_up(offline, start_server):
     client = start_server(environment=offline)
-    assert [client.pull(client.open(name, WRONG)) for name in ("a.md", "b.md")] == [[], []]
+    found = [client.pull(client.open(name, WRONG)) for name in ("a.md", "b.md")]
+    assert [[diagnostic["code"] for diagnostic in some] for some in found] == [["not-checked"]] * 2
     [error] = [m["message"] for m in client.sent("window/showMessage") if m["type"] == 1]
     assert "virgola download" in error
 
@@ -58,11 +68,11 @@ def test_a_backbone_from_a_folder_works_offline_until_the_cache_is_damaged(offli
     ].parent
     assert virgola(offline, "download", "--from", str(folder)).returncode == 0
     assert virgola(offline, "check", "-").returncode == 1
-    [tensors] = tmp_path.glob("VIRGOLA_CACHE_DIR/models/*/tensors.bin")
-    with tensors.open("r+b") as file:
-        file.seek(10**7)
-        file.write(b"damage")
-    result = virgola(offline, "check", "-")
+    for tensors in tmp_path.glob("VIRGOLA_CACHE_DIR/models/*/tensors.bin"):
+        with tensors.open("r+b") as file:
+            file.seek(10**7)
+            file.write(b"damage")
+    result = virgola(offline, "check", "--no-cache", "-")
     assert (result.returncode, "virgola download" in result.stderr) == (2, True)
 
 
@@ -80,13 +90,13 @@ def test_first_use_shows_progress_in_the_editor(start_server, tmp_path):
 
 def test_a_model_folder_of_format_1_is_served_from_the_users_folder(user_folder, start_server):
     """Such a folder has no screen, and its facts have no calibration."""
-    folder = shutil.copytree(ENGLISH, user_folder / "models/mine")
+    folder = as_released(user_folder / "models/mine")
     manifest = json.loads((folder / MANIFEST).read_text())
     del manifest["files"][SCREEN]
     (folder / SCREEN).unlink()
     (folder / MANIFEST).write_text(json.dumps(manifest | {"format": 1}))
     facts = tomlkit.parse((folder / FACTS).read_text(encoding="utf-8"))
-    del facts["calibration"], facts["lessons"]
+    del facts["lessons"]
     facts["summaries"] = {"agreement": "Mine"}
     (folder / FACTS).write_text(tomlkit.dumps(facts), encoding="utf-8")
     client = start_server()
@@ -96,14 +106,14 @@ def test_a_model_folder_of_format_1_is_served_from_the_users_folder(user_folder,
 
 def test_a_screen_of_format_2_decides_which_sentences_go_on(tmp_path, monkeypatch):
     """Its heads have no context. This one doubts a token by how unlike any in "We left." it is."""
-    shipped = Model(ENGLISH)
+    shipped = Model(ENGLISH / "learner")
     monkeypatch.setenv("VIRGOLA_CACHE_DIR", str(tmp_path / "cache"))
     ids = np.array([shipped.vocabulary.encode("We left.").ids])
     [own], _ = shipped.stage("stage-02", ids, None)
     unlike = np.linalg.svd(own)[2][len(own) :][:64].T
     head = {"hidden": unlike, "hidden_bias": np.zeros(64), "output": np.full((64, 1), 10)}
     head["output_bias"] = np.array([-20])
-    folder = shutil.copytree(ENGLISH, tmp_path / "mine")
+    folder = as_released(tmp_path / "mine")
     save_file({f"2.{name}": t.astype("e", "C") for name, t in head.items()}, folder / SCREEN)
     manifest = replace(Manifest.read(folder).with_file(folder / SCREEN), format=2)
     (folder / MANIFEST).write_text(manifest.to_json())

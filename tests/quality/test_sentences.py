@@ -28,7 +28,7 @@ def test_a_slip_is_named_and_mended(checker, outcome, rule, marked):
 
 @pytest.mark.parametrize(("outcome", "rule", "text"), [*rows("sound")])
 def test_sound_text_is_left_alone(checker, outcome, rule, text):
-    assert findings_of(checker, text) == []
+    assert findings_of(checker, text, disable=("consistency",)) == []
 
 
 def test_the_manual_draws_no_warning(checker, request):

@@ -66,11 +66,12 @@ def samples(checker: Checker, recipe: Recipe, trial: Trial, data: Path) -> Itera
 
 
 def fitted(some: Sequence[Sample], judging: Judging) -> Judge:
-    names = sorted({*_PRIOR, *(name for sample in some for name in sample.evidence)})
+    priors = _PRIOR | judging.priors
+    names = sorted({*priors, *(name for sample in some for name in sample.evidence)})
     rows = [[float(sample.evidence.get(name, 0)) for name in names] for sample in some]
     x, prior = (
         torch.tensor(rows).view(-1, len(names)),
-        torch.tensor([_PRIOR.get(n, 0) for n in names]),
+        torch.tensor([priors.get(n, 0) for n in names]),
     )
     right = torch.tensor([sample.right for sample in some], dtype=torch.bool)
     weights = torch.tensor([float(sample.weight) for sample in some])

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from virgola.inference.manifest import MANIFEST
 from virgola.inference.progress import Report, quietly
 from virgola.inference.sessions import WORDS, Hardware, Resident, Session, return_memory
 from virgola.inference.store import SPLICE, TOKENIZER, prepared
@@ -80,7 +81,8 @@ class Model:
         return_memory()
         self.device = "CUDA" if self._cuda else "CPU"
         threads = "" if self._cuda else f", {hardware.cores} threads"
-        log.info("model %s runs on %s in %s%s", package.name, self.device, precision, threads)
+        name = "/".join(package.parts[-1 - (package.parent / MANIFEST).exists() :])
+        log.info("model %s runs on %s in %s%s", name, self.device, precision, threads)
 
     def _load(self, name: str) -> Session:
         # Little of a document gets past a screen, so there all cores can go to an edited sentence.

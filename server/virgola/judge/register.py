@@ -48,6 +48,8 @@ def no_subject(case: Case) -> bool:
 
 def short_clauses(case: Case) -> bool:
     """ "Sounds good, see you then" is how people chat."""
+    if not case.old.startswith(",") or case.rule not in ("comma-splice", "punctuation"):
+        return False
     if case.sentence.block.role in _CLIPPED and len(case.text.split()) <= _SHORT_CLAUSES:
         return True
     subjects = case.language.words.subjects

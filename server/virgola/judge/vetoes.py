@@ -7,7 +7,7 @@ from virgola.checks.suggestion import Proposer
 from virgola.judge import meaning, register, vocabulary
 from virgola.judge.case import Case
 
-_MODEL, _ALL = {Proposer.MODEL}, {*Proposer}
+_MODEL, _GRAMMAR, _ALL = {Proposer.MODEL}, {Proposer.MODEL, Proposer.SPLICE}, {*Proposer}
 
 
 class Veto(NamedTuple):
@@ -32,10 +32,10 @@ VETOES = (
     Veto("own-word", "the word is in your list", vocabulary.own_word, _ALL),
     Veto("identifier", "the file uses the word in code or a link", vocabulary.identifier, _ALL),
     Veto("term", "the word recurs, so it is a term", vocabulary.term, {Proposer.SPELLING}),
-    Veto("fragment", "this is not a whole sentence", register.fragment, {*_MODEL, Proposer.SPLICE}),
+    Veto("fragment", "this is not a whole sentence", register.fragment, _GRAMMAR),
     Veto("comment", "comments may leave articles out", register.comment_article, _MODEL),
     Veto("no-subject", "such text may leave its subject out", register.no_subject, _MODEL),
-    Veto("short-clauses", "a comma may join them", register.short_clauses, {Proposer.SPLICE}),
+    Veto("short-clauses", "a comma may join them", register.short_clauses, _GRAMMAR),
 )
 
 
