@@ -96,7 +96,9 @@ def test_a_model_is_loaded_only_when_its_language_appears(caplog):
     caplog.set_level("INFO", "virgola")
     checker = Checker()
     checker.results(checker.read(ZH, find_format(PurePath("a.txt"))).sentences)
-    assert [record.args[0] for record in caplog.records if "runs on" in record.msg] == ["zh"]
+    assert [record.args[0] for record in caplog.records if "runs on" in record.msg] == [
+        "zh/learner"
+    ]
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ def test_a_served_head_gives_the_doubts_of_the_trained_one(checker, tmp_path, mo
     torch.manual_seed(0)
     head = ScreenHead(states.flatten(0, 1)).eval().requires_grad_(False)
     head.attention.weight *= 8  # As it begins, attention is too even to show a fault.
-    folder = shutil.copytree(MODELS / "en", tmp_path / "en")
+    folder = shutil.copytree(MODELS / "en/learner", tmp_path / "en")
     save_screen({f"2.{name}": t for name, t in head.tensors(level=0.5).items()}, folder)
     monkeypatch.setenv("VIRGOLA_CACHE_DIR", str(tmp_path / "cache"))
     _, doubts = Model(folder).stage("stage-02", ids, None)

@@ -109,7 +109,7 @@ def test_rounded_training_follows_the_exact_gradient(checker, tmp_path, precisio
     batch = [make_example(PAIR, checker.model("en").vocabulary)]
 
     def gradient():
-        return torch.cat([part.flatten() for part in trainer.gradients(batch)[1]])
+        return torch.cat([part.flatten() for part in trainer.gradients(batch)[1]]).double()
 
     exact = gradient()
     use_precision(trainer.model, precision, gradient)
@@ -193,6 +193,7 @@ def test_a_screen_is_fitted_and_served(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("VIRGOLA_CACHE_DIR", "cache")
     shutil.copytree(MODELS / "en", "en")
+    shutil.copytree(MODELS / "en/learner", "en", dirs_exist_ok=True)
     Path("tiny.toml").write_text(f"{TINY}screen = {{ layers = [5], sentences = 60 }}")
     Path("clean.txt").write_text("The sun is warm.\n")
     verbs = {n: "has" if n % 3 else "have" for n in range(2, 62)}

@@ -65,6 +65,11 @@ class Dictionary:
         """Whether this is an ordinary word or a technical term, in any letter case."""
         return self.lists(word) or self._holds(self._terms, word)
 
+    def is_name(self, word: str) -> bool:
+        """Whether the list has it with a capital alone."""
+        line = self._words.get(word.lower())
+        return line is not None and not self._lines_of_words[line].islower()
+
     def line(self, word: str) -> int:
         """Where the list has it, which is its rank if the list is in order of frequency."""
         return self._words.get(word.lower(), len(self._words))

@@ -31,6 +31,7 @@ VETOES = (
     Veto("by-ear", "the next word's sound decides this", vocabulary.by_ear, _MODEL),
     Veto("own-word", "the word is in your list", vocabulary.own_word, _ALL),
     Veto("identifier", "the file uses the word in code or a link", vocabulary.identifier, _ALL),
+    Veto("other-name", "it may be another name", vocabulary.other_name, {Proposer.SPELLING}),
     Veto("term", "the word recurs, so it is a term", vocabulary.term, {Proposer.SPELLING}),
     Veto("fragment", "this is not a whole sentence", register.fragment, _GRAMMAR),
     Veto("comment", "comments may leave articles out", register.comment_article, _MODEL),

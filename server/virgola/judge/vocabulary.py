@@ -65,6 +65,16 @@ def identifier(case: Case) -> bool:
     return case.rule in ("spelling", "dialect") and case.old.lower() in case.surroundings.names()
 
 
+def other_name(case: Case) -> bool:
+    """Daniele is no slip for Daniel, though Amercia is one for America."""
+    old, new, facts = case.old, case.edit.text, case.language.spelling
+    if not (old[0].isupper() and case.language.dictionary.is_name(new)):
+        return False
+    return (
+        new not in facts.common_names and slip_cost(old.lower(), new.lower(), facts) > _HABIT_COST
+    )
+
+
 def term(case: Case) -> bool:
     """A slip happens once, unless it is a habit. A term recurs, and so do its inflections."""
     word, around = case.old.lower(), case.surroundings
