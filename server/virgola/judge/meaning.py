@@ -104,6 +104,14 @@ def mention(case: Case) -> bool:
     return False
 
 
+def possessive(case: Case) -> bool:
+    """In "beside the shipped model's", what is owned goes without saying."""
+    if not case.old.endswith("'s") or case.old.lower() in case.language.words.closed:
+        return False
+    alone = case.at_end or case.after[0] != " " or case.after[1].isupper()
+    return alone and "the" in case.before.lower().split()[-3:]
+
+
 def beside_code(case: Case) -> bool:
     """Only the writer knows how code is pronounced, and whether it is a name or a thing."""
     changed = {*case.words[0], *case.words[1]}

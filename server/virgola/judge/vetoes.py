@@ -24,6 +24,7 @@ VETOES = (
     Veto("name", "it would change a name", meaning.name, _MODEL),
     Veto("abbreviation", "this belongs to an abbreviation", meaning.abbreviation, _ALL),
     Veto("mention", "the words are quoted, or mentioned as words", meaning.mention, _ALL),
+    Veto("possessive", "what it owns may be understood", meaning.possessive, _MODEL),
     Veto("beside-code", "it depends on how the code is read", meaning.beside_code, _MODEL),
     Veto("rare-word", "a word is not in the dictionary", vocabulary.rare_word, _MODEL),
     Veto("dialect", "both spellings are right", vocabulary.dialect, _MODEL),
