@@ -31,9 +31,9 @@ before(async () => {
     "work/two.md",
     "We did not recieve the letter that you sent us.\n\nDomani andiamo in bibliotecca a studiare con gli amici.\n",
   );
-  editor.write("work/guide.adoc", "= Guide\n\nWe recieve it.\n\n----\nWe recieve it.\n----\n");
-  editor.write("work/page.jsx", "const recieve = <p>We did not recieve your letter.</p>;\n");
-  const source = ["# We did not recieve the data.\n", "recieve = 1"];
+  editor.write("work/guide.adoc", "= Guide\n\nWe recieve it.\n\n----\nWe seperate it.\n----\n");
+  editor.write("work/page.jsx", "const adress = <p>We did not recieve your letter.</p>;\n");
+  const source = ["# We did not recieve the data.\n", "adress = 1"];
   const cell = { cell_type: "code", metadata: {}, outputs: [], execution_count: null, source };
   const metadata = { language_info: { name: "python" } };
   editor.write("work/data.ipynb", JSON.stringify({ cells: [cell], metadata, nbformat: 4, nbformat_minor: 4 }));
