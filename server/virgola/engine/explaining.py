@@ -1,4 +1,4 @@
-"""An explanation as plain text: in full for the terminal, and short for a hover."""
+"""An explanation as plain text, for the terminal."""
 
 from collections.abc import Iterator
 
@@ -16,11 +16,10 @@ def _choices(choices: list[Choice]) -> str:
     return "  ".join(f"{_quoted(choice.token)} {choice.probability:.0%}" for choice in choices)
 
 
-def _commas(explanation: Explanation, all_of_them: bool) -> Iterator[str]:
+def _commas(explanation: Explanation) -> Iterator[str]:
     for comma in explanation.commas:
         place = _quoted(f"{comma.before}, {comma.after}")
-        if all_of_them:
-            yield f"For the masked comma in {place}, BERT offers:  {_choices(comma.candidates)}"
+        yield f"For the masked comma in {place}, BERT offers:  {_choices(comma.candidates)}"
         if comma.repairs:
             yield f"To repair {place}, BERT offers:  {_choices(comma.repairs)}"
 
@@ -32,22 +31,6 @@ def _headline(explanation: Explanation) -> Iterator[str]:
     yield (
         f"The model writes: {explanation.corrected}" if changed else "The model copies every token."
     )
-
-
-def short_form(explanation: Explanation) -> str:
-    def goes(token: SourceToken) -> str:
-        return f"{_quoted(token.text)} has to go: null offset {token.offsets[-1]:.0%}"
-
-    def comes(token: OutputToken) -> str:
-        return f"{_quoted(token.text)} fills a blank position: copy rate {token.copy_rate:.0%}"
-
-    lines = [
-        *_headline(explanation),
-        *(goes(token) for token in explanation.source if not token.kept),
-        *(comes(token) for token in explanation.output if token.blank),
-        *_commas(explanation, all_of_them=False),
-    ]
-    return "\n".join(map(printable, lines))
 
 
 def full_form(explanation: Explanation) -> str:
@@ -64,5 +47,5 @@ def full_form(explanation: Explanation) -> str:
         mark = f"  {_BLANK}" if output.blank else ""
         lines.append(f"{output.text.strip():<{width}}  {output.copy_rate:>4.0%}{mark}")
     if explanation.commas:
-        lines += ["", *_commas(explanation, all_of_them=True)]
+        lines += ["", *_commas(explanation)]
     return "\n".join(map(printable, lines))
