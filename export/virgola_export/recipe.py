@@ -18,12 +18,14 @@ class Shape:
     lora_layers: int = 9
     decoder_width: int = 256
     copy_window: int = 8
+    jump_back: int = 0
+    """How far the cursor may go back for tokens that it has skipped, to change their order."""
     prune_vocabulary: bool = False
     """Keep only the tokens that the recipe's corpora use, and single characters."""
     splice_backbone: str = ""
     """A masked language model to choose the repairs of splices, if the backbone is not to."""
     probed_layers: list[int] = field(default_factory=list)
-    """After so many layers, the states are taught to show where an edit is due, for a screen."""
+    """After so many layers, a head of the screen is trained together with the model."""
     p_copy: bool = True
     """False leaves the offsets out of the copy score, for the ablation."""
 
@@ -31,6 +33,11 @@ class Shape:
     def source(self) -> str:
         """The backbone's name, then `@` and its revision."""
         return f"{self.backbone}@{self.revision}"
+
+    @property
+    def reach(self) -> range:
+        """The jumps that the cursor can make."""
+        return range(-self.jump_back, self.copy_window)
 
 
 @dataclass(frozen=True)
@@ -90,6 +97,10 @@ class Stage:
     name: str
     tokens: int
     sources: list[Source]
+    learning_rate: float = 0.0
+    """If given, the rate reaches zero before this stage, and starts again from here."""
+    batch_tokens: int = 0
+    """In place of the recipe's."""
 
 
 @dataclass(frozen=True)

@@ -35,16 +35,21 @@ def test_one_word_of_a_doubled_pair_has_to_go():
     assert position_offsets(["the", "the", "end"], ["the", "end"]) == [0, N, -1]
 
 
-@given(st.text("abc", max_size=8), st.text("abc", max_size=8))
-def test_the_decoders_steps_rebuild_the_target(source, target):
+@given(*[st.text("abc", max_size=8)] * 2, st.sampled_from([range(0), range(-5, 8)]))
+def test_the_decoders_steps_rebuild_the_target(source, target, reach):
     source, target = f"<{source}>", f"<{target}>"
-    steps, written, cursor = decoder_steps(source, target), "<", 1
+    steps, written, cursor = decoder_steps(source, target, reach), "<", 1
     for token, seen, jump in zip(target[1:], steps.cursor, steps.jump, strict=True):
         assert seen == cursor
-        assert jump != GENERATE or token != source[cursor]
+        assert jump != GENERATE or reach or token != source[cursor]
         written += token if jump == GENERATE else source[cursor + jump]
         cursor += jump + 1
     assert (written, cursor) == (target, len(source))
+
+
+def test_words_that_change_places_are_copied_by_a_jump_back():
+    assert decoder_steps("<abcde>", "<adbce>", range(-4, 8)).jump == [0, 2, -3, 0, 1, 0]
+    assert GENERATE in decoder_steps("<abcde>", "<adbce>", range(-2, 8)).jump
 
 
 def test_detokenising():

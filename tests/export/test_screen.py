@@ -15,7 +15,7 @@ def test_a_served_head_gives_the_doubts_of_the_trained_one(checker, tmp_path, mo
     ids = np.array([shipped.vocabulary.encode(text).ids for text in texts])
     states = torch.from_numpy(shipped.stage("stage-02", ids, None)[0])
     torch.manual_seed(0)
-    head = ScreenHead(states.flatten(0, 1)).eval().requires_grad_(False)
+    head = ScreenHead(states.shape[2]).eval().requires_grad_(False)
     head.attention.weight *= 8  # As it begins, attention is too even to show a fault.
     folder = shutil.copytree(MODELS / "en/learner", tmp_path / "en")
     save_screen({f"2.{name}": t for name, t in head.tensors(level=0.5).items()}, folder)

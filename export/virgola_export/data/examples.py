@@ -1,13 +1,13 @@
 """Draw a stage's examples from its sources, and group them into batches."""
 
-import math
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from virgola.errors import InputError
 from virgola.inference.offsets import offset_label
@@ -24,7 +24,7 @@ from virgola_export.data.corpora import (
 from virgola_export.data.labels import Steps, decoder_steps, position_offsets
 from virgola_export.data.noise import Noise
 from virgola_export.data.replay import Replay
-from virgola_export.recipe import Recipe, Source, Stage
+from virgola_export.recipe import Recipe, Source
 
 _MAX_ERRORS = 4
 
@@ -37,14 +37,10 @@ class Example:
     steps: Steps
 
 
-def make_example(pair: Pair, vocabulary: Vocabulary) -> Example:
+def make_example(pair: Pair, vocabulary: Vocabulary, reach: range = range(0)) -> Example:
     source, target = (vocabulary.encode(text).ids for text in pair)
     labels = [offset_label(offset) for offset in position_offsets(source, target)]
-    return Example(source, target, labels, decoder_steps(source, target))
-
-
-Miner = Callable[[int, list[Example]], list[Example]]
-"""Given a source's place in its stage and its examples, the same with the hardest first."""
+    return Example(source, target, labels, decoder_steps(source, target, reach))
 
 
 def fits(example: Example, recipe: Recipe) -> bool:
@@ -93,7 +89,7 @@ def held_out_pairs(patterns: Iterable[str], data: Path, share: float) -> list[Pa
 
 
 class TrainingData:
-    """The corpora of a recipe. A stage's batches depend on the recipe and the files alone."""
+    """The corpora of a recipe. What is drawn depends on the seed and the files alone."""
 
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         self._recipe, self._folder = recipe, folder
@@ -114,6 +110,8 @@ class TrainingData:
                 self._pairs[path] = [
                     p for p in read_pairs(path) if not is_held_out(p.target, share)
                 ]
+        self._replays: dict[str, Replay] = {}
+        self._stocks: dict[tuple[Path, ...], Any] = {}
         real = [pair for pairs in self._pairs.values() for pair in pairs]
         clean = [sentence for lines in self._clean.values() for sentence, _ in lines]
         lists = (line for p in self._paths(recipe.noise.confusion_files) for line in read_lines(p))
@@ -141,9 +139,7 @@ class TrainingData:
             pairs, clean = [], clean + [(pair.target, "") for pair in pairs]
         clean = [(a, b * (len(b) <= source.longest)) for a, b in clean if len(a) <= source.longest]
         if source.replays:
-            slips = (pair for path in self._paths(source.replays) for pair in self._pairs[path])
-            sound = random.sample([sentence for sentence, _ in clean], len(clean))
-            replay = Replay(slips, sound, self._noise.slips)
+            replay = self._replay(source, [sentence for sentence, _ in clean])
             while True:
                 yield replay.pair(source.errors, random)
         while True:
@@ -169,12 +165,22 @@ class TrainingData:
             if not drawn:
                 raise InputError(f"there is no sentence to use in {', '.join(source.files)}")
 
+    def _replay(self, source: Source, sound: list[str]) -> Replay:
+        key = repr((source.files, source.replays, source.longest, source.containing))
+        if key not in self._replays:
+            slips = (pair for path in self._paths(source.replays) for pair in self._pairs[path])
+            shuffled = Random(self._recipe.seed).sample(sound, len(sound))
+            self._replays[key] = Replay(slips, shuffled, self._noise.slips)
+        return self._replays[key]
+
     def _drills(self, paths: list[Path], source: Source, random: Random) -> Iterator[Pair]:
         # Imported here, so that no other language needs the English lexicon installed.
         from virgola_export.data.drills.compose import Drills
         from virgola_export.data.drills.stock import Stock
 
-        drills = Drills(Stock(line for p in paths for line, _ in self._clean.get(p, [])), random)
+        if (key := tuple(paths)) not in self._stocks:
+            self._stocks[key] = Stock(line for p in paths for line, _ in self._clean.get(p, []))
+        drills = Drills(self._stocks[key], random)
         while True:
             yield drills.pair(source.drills, source.errors)
 
@@ -189,23 +195,8 @@ class TrainingData:
     def examples(
         self, source: Source, tokens: float, vocabulary: Vocabulary, random: Random
     ) -> Iterator[Example]:
-        pairs = self.draw(source, random)
+        pairs, reach = self.draw(source, random), self._recipe.model.reach
         while tokens > 0:
-            if fits(example := make_example(next(pairs), vocabulary), self._recipe):
+            if fits(example := make_example(next(pairs), vocabulary, reach), self._recipe):
                 tokens -= len(example.source)
                 yield example
-
-    def batches(
-        self, stage: Stage, vocabulary: Vocabulary, mine: Miner | None = None
-    ) -> list[list[Example]]:
-        """Without a miner, a source that is to be mined is used as it comes."""
-        random = Random(f"{self._recipe.seed} {stage.name}")
-        examples: list[Example] = []
-        for number, source in enumerate(stage.sources):
-            wanted = stage.tokens * source.share / sum(other.share for other in stage.sources)
-            if mine and source.mined < 1:
-                drawn = [*self.examples(source, wanted / source.mined, vocabulary, random)]
-                examples += mine(number, drawn)[: math.ceil(len(drawn) * source.mined)]
-            else:
-                examples += self.examples(source, wanted, vocabulary, random)
-        return batched(examples, self._recipe.batch_tokens, random)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from importlib import import_module
 from random import Random
 
@@ -17,6 +18,7 @@ from virgola_export.recipe import NoiseRecipe
 
 _LANGUAGES = {"en": "English", "it": "Italian", "zh": "Chinese", "ja": "Japanese"}
 _ARTICLES = {"the", "a", "an", "il", "la", "un", "una"}
+_compiled = cache(regex.compile)
 
 
 def _slips_of(language: str) -> type[Slips]:
@@ -51,7 +53,7 @@ class Noise:
             return [
                 (Edit(*match.span(), match.expand(text)), weight)
                 for pattern, text, weight in self._recipe.rewrites[kind]
-                for match in regex.finditer(pattern, sentence)
+                for match in _compiled(pattern).finditer(sentence)
             ]
         words = self.slips.split(sentence)
         spans = spans_of(words, sentence)

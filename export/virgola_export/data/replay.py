@@ -48,6 +48,7 @@ class Replay:
         counts = Counter(p for pair in self._originals for p in _patterns(pair, slips, frequent))
         if not counts:
             raise InputError("there is no slip to replay in the files that `replays` names")
+        self._absent: set[str] = set()
         self._patterns = [*counts]
         self._odds = [*accumulate(count**0.7 for count in counts.values())]
 
@@ -55,8 +56,9 @@ class Replay:
         """What stands before and after these very words in some sentence."""
         text = self._text
         at = random.randrange(len(text))
-        for _ in range(_TRIES):
+        for _ in range(_TRIES * (phrase not in self._absent)):
             if (at := text.find(phrase, at + 1)) < 0 and (at := text.find(phrase)) < 0:
+                self._absent.add(phrase)
                 break
             start, end = text.rindex("\n", 0, at) + 1, text.index("\n", at)
             spans = spans_of(self._slips.split(text[start:end]), text[start:end])

@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from virgola.inference.weights import LORA_SCALE
 
@@ -36,6 +37,9 @@ class Projection(nn.Module):
 def attend(query: Tensor, key: Tensor, value: Tensor, heads: int, bias: Tensor | None) -> Tensor:
     """Multi-head attention of [batch, steps, width] over [batch, positions, width]."""
     q, k, v = (x.unflatten(-1, (heads, -1)).transpose(1, 2) for x in (query, key, value))
+    if q.is_cuda and bias is None:
+        with sdpa_kernel(SDPBackend.EFFICIENT_ATTENTION):  # cuDNN would plan anew for each shape.
+            return F.scaled_dot_product_attention(q, k, v).transpose(1, 2).flatten(2)
     scores = q @ k.transpose(2, 3) * (query.shape[-1] // heads) ** -0.5
     weights = (scores if bias is None else scores + bias).softmax(-1)
     return (weights @ v).transpose(1, 2).flatten(2)

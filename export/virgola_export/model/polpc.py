@@ -15,6 +15,7 @@ from virgola.inference.offsets import LABELS, MAX_OFFSET, NULL, OTHER
 from virgola.inference.pruning import KEPT
 from virgola_export.data.labels import GENERATE
 from virgola_export.model.encoder import Encoder, attend
+from virgola_export.model.screen_head import ScreenHead, screen_loss
 from virgola_export.recipe import Shape
 
 PADDING = -100
@@ -23,7 +24,6 @@ _HEADS = 4
 _LONGEST_RUN = 7
 _NEAR = (-1, 0, 1, 2)
 """The positions, from the cursor, whose states the generator can draw on."""
-USUAL_EDIT_ODDS = -3.0
 _RIVALS = 64
 
 
@@ -58,9 +58,10 @@ class Attention(nn.Module):
 class Decoder(nn.Module):
     """One Transformer layer that walks along the source with a cursor."""
 
-    def __init__(self, encoder_width: int, width: int, window: int, p_copy: bool) -> None:
+    def __init__(self, encoder_width: int, shape: Shape) -> None:
         super().__init__()
-        self.window, self.p_copy = window, p_copy
+        width, window = shape.decoder_width, shape.copy_window
+        self.window, self.jump_back, self.p_copy = window, shape.jump_back, shape.p_copy
         self.previous = nn.Linear(encoder_width, width)
         self.run = nn.Embedding(_LONGEST_RUN + 1, width)
         self.own, self.cross = Attention(width), Attention(width)
@@ -83,6 +84,10 @@ class Decoder(nn.Module):
             self.gate.bias.fill_(2.5)
             self.jump.bias.copy_(-2.5 * torch.arange(window).sqrt())
             self.blend.bias[_NEAR.index(0)] = 1.0
+        if self.jump_back:
+            self.back = nn.Linear(width, self.jump_back)
+            nn.init.zeros_(self.back.weight)
+            nn.init.constant_(self.back.get_parameter("bias"), -8.0)
 
     def forward(
         self,
@@ -93,7 +98,10 @@ class Decoder(nn.Module):
         cursor: Tensor,  # [B, T]
         run: Tensor,  # [B, T]
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """The gate's logit [B, T], log P_copy [B, T, window], the generator's input [B, T, D]."""
+        """The gate's logit [B, T], log P_copy [B, T, jumps], the generator's input [B, T, D].
+
+        The jumps back come last, so that each is its own index, as in a Python list.
+        """
         before, here, after = memory.chunk(3, -1)
         x = _at(before, cursor - 1) + _at(here, cursor) + _at(after, cursor + 1)
         x = x + self.previous(previous * 5) + self.run(run.clamp(max=_LONGEST_RUN))
@@ -113,10 +121,12 @@ class Decoder(nn.Module):
         if not self.p_copy:
             by_offset = by_offset * 0
         by_attention = self.pointer(x) @ here.transpose(1, 2) * here.shape[2] ** -0.5
-        reach = cursor[..., None] + torch.arange(self.window, device=x.device)  # [B, T, window]
-        last = states.shape[1] - 1
-        scores = (by_attention + self.offset_weight * by_offset).gather(2, reach.clamp(max=last))
-        copy = torch.where(reach > last, _IMPOSSIBLE, scores + self.jump(x)).log_softmax(-1)
+        jumps = torch.arange(-self.jump_back, self.window, device=x.device).roll(self.window)
+        by_jump = torch.cat([self.jump(x), self.back(x)], -1) if self.jump_back else self.jump(x)
+        reach = cursor[..., None] + jumps  # [B, T, jumps]
+        inside = reach.clamp(1, states.shape[1] - 1)
+        scores = (by_attention + self.offset_weight * by_offset).gather(2, inside)
+        copy = torch.where(reach == inside, scores + by_jump, _IMPOSSIBLE).log_softmax(-1)
 
         near = (ahead[..., None] == torch.tensor(_NEAR, device=x.device)).to(x.dtype)
         blend = (near * self.blend(x)[:, :, None]).sum(-1)  # [B, T, S]
@@ -134,10 +144,8 @@ class PolPc(nn.Module):
         self.dropout = nn.Dropout(0.1)
         self.offsets = nn.Linear(width, len(LABELS))
         self.memory = nn.Linear(width, 3 * shape.decoder_width)
-        self.decoder = Decoder(width, shape.decoder_width, shape.copy_window, shape.p_copy)
-        self.probes = nn.ModuleDict({str(n): nn.Linear(width, 1) for n in shape.probed_layers})
-        for probe in self.probes.values():
-            nn.init.constant_(probe.get_parameter("bias"), USUAL_EDIT_ODDS)
+        self.decoder = Decoder(width, shape)
+        self.probes = nn.ModuleDict({str(n): ScreenHead(width) for n in shape.probed_layers})
         self.rough_scores: Callable[[Tensor], Tensor] = lambda x: x @ self.encoder.word.weight.T
         self.in_bf16 = False
 
@@ -179,19 +187,23 @@ class PolPc(nn.Module):
 
     def _probe_loss(self, by_depth: Sequence[Tensor], batch: Batch) -> Tensor | float:
         """Each probe has to find the tokens that go, and those before which something is added."""
-        departs = ((batch.jump > 0) | (batch.jump == GENERATE)).float()
+        departs = ((batch.jump != 0) & (batch.jump != PADDING)).float()
         edited = (batch.labels == NULL).float().scatter_add(1, batch.cursor, departs).clamp(max=1)
-        scores = (probe(by_depth[int(n)])[..., 0].float() for n, probe in self.probes.items())
-        return sum(F.binary_cross_entropy_with_logits(s, edited, reduction="sum") for s in scores)
+        scores = [probe(by_depth[int(n)]).float() for n, probe in self.probes.items()]
+        return sum(screen_loss(each, edited) / len(scores) for each in scores)
+
+    def _choices(self, gate: Tensor, copy: Tensor, jump: Tensor) -> Tensor:
+        """[B, T]: the log-probability of making the right copy, or else of generating."""
+        gate, index = gate.float(), jump.remainder(copy.shape[2])[..., None]
+        copied = F.logsigmoid(gate) + copy.gather(2, index)[..., 0].float()
+        right = torch.where(jump == GENERATE, F.logsigmoid(-gate), copied)
+        return right.masked_fill(jump == PADDING, 0)
 
     def surprise(self, batch: Batch) -> Tensor:
         """[B]: for each sentence, the loss of the gate and the copy at its worst step."""
         previous = self.encoder.word(batch.previous)
         gate, copy, _ = self.decoder(*self.encode(batch.source), previous, batch.cursor, batch.run)
-        gate = gate.float()
-        copied = F.logsigmoid(gate) + copy.gather(2, batch.jump.clamp(min=0)[..., None])[..., 0]
-        right = torch.where(batch.jump == GENERATE, F.logsigmoid(-gate), copied)
-        return -right.masked_fill(batch.jump == PADDING, 0).amin(1)
+        return -self._choices(gate, copy, batch.jump).amin(1)
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Loss_gen and Loss_off (equations 13 and 5), each summed over the batch.
@@ -203,13 +215,9 @@ class PolPc(nn.Module):
         states, offsets, memory = self._read(by_depth[-1])
         previous = self.encoder.word(batch.previous)
         gate, copy, query = self.decoder(states, offsets, memory, previous, batch.cursor, batch.run)
-        copies, generates = batch.jump >= 0, batch.jump == GENERATE
+        generates = (batch.jump == GENERATE).nonzero(as_tuple=True)
         at_cursor = batch.source.gather(1, batch.cursor)[generates]
-        generation = (
-            F.nll_loss(copy[copies].float(), batch.jump[copies], reduction="sum")
-            + self._generation_loss(query[generates], at_cursor, batch.target[generates])
-            - F.logsigmoid(gate[copies].float()).sum()
-            - F.logsigmoid(-gate[generates].float()).sum()
-        )
+        generation = self._generation_loss(query[generates], at_cursor, batch.target[generates])
+        generation -= self._choices(gate, copy, batch.jump).sum()
         offset = F.nll_loss(offsets.flatten(0, 1).float(), batch.labels.flatten(), reduction="sum")
         return generation, offset + self._probe_loss(by_depth, batch)

@@ -1,4 +1,4 @@
-"""Run the frozen matrix products in whichever of fp32, bf16 and int8 this CPU does fastest."""
+"""Run the frozen matrix products in whichever of fp32, bf16 and int8 the device does fastest."""
 
 import platform
 import time
@@ -51,6 +51,9 @@ def _int8_product(weight: Tensor, peaks: Tensor, bias: Tensor | None) -> Product
 
 def _bf16_product(weight: Tensor, bias: Tensor | None) -> Product:
     """Its result stays in bf16, as everything between the products does under autocast."""
+    if weight.is_cuda:
+        weight, bias = weight.bfloat16(), None if bias is None else bias.bfloat16()
+        return lambda x: F.linear(x.bfloat16(), weight, bias)
     packed = torch.ops.mkldnn._reorder_linear_weight(weight.bfloat16().contiguous(), _USUAL_ROWS)
     added = None if bias is None else bias.bfloat16()
     return lambda x: torch.ops.mkldnn._linear_pointwise(x.bfloat16(), packed, added, "none", [], "")
@@ -64,7 +67,9 @@ def _product(precision: str, weight: Tensor, peaks: Tensor, bias: Tensor | None 
     return lambda x: F.linear(x, weight, bias)
 
 
-def fastest_precision() -> str:
+def fastest_precision(device: torch.device | None = None) -> str:
+    if device and device.type == "cuda":
+        return "bf16" if torch.cuda.is_bf16_supported() else "fp32"
     x, weight = torch.randn(256, 768), torch.randn(1536, 768)
 
     def seconds(precision: str) -> float:
@@ -109,7 +114,7 @@ def channel_peaks(
 ) -> dict[Projection, tuple[Tensor, Tensor]]:
     """For each projection, how large each channel of its input and its gradient gets in `run`."""
     layers = [module for module in model.modules() if isinstance(module, Projection)]
-    peaks = {m: (torch.zeros(m.weight.shape[1]), torch.zeros(m.weight.shape[0])) for m in layers}
+    peaks = {m: (torch.zeros_like(m.weight[0]), torch.zeros_like(m.bias)) for m in layers}
 
     def record(peak: Tensor, values: Tensor) -> None:
         sizes = values.detach().flatten(0, -2).abs()

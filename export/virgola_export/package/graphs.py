@@ -56,10 +56,13 @@ class DecoderGraph(_Graph):
         previous: Tensor,
         cursor: Tensor,
         run: Tensor,
-    ) -> tuple[Tensor, Tensor, Tensor]:
+    ) -> tuple[Tensor, ...]:
         embedded = self.model.encoder.word(previous)
         gate, copy, query = self.model.decoder(states, offsets, memory, embedded, cursor, run)
-        return gate.sigmoid(), copy.exp(), query
+        if not self.model.decoder.jump_back:
+            return gate.sigmoid(), copy.exp(), query
+        window = self.model.decoder.window
+        return gate.sigmoid(), copy[..., :window].exp(), query, copy[..., window:].exp()
 
 
 class GeneratorGraph(_Graph):

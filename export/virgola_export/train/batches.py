@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 
 from virgola_export.data.examples import Example
@@ -11,7 +12,8 @@ from virgola_export.model.polpc import PADDING, Batch
 def collate(examples: Sequence[Example], device: torch.device) -> Batch:
     def padded(rows: Sequence[Sequence[int]], padding: int = 0) -> torch.Tensor:
         width = max(map(len, rows))
-        return torch.tensor([[*r, *[padding] * (width - len(r))] for r in rows], device=device)
+        table = np.array([[*r, *[padding] * (width - len(r))] for r in rows], np.int64)
+        return torch.from_numpy(table).to(device, non_blocking=True)
 
     return Batch(
         source=padded([e.source for e in examples]),

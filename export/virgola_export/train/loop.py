@@ -1,6 +1,7 @@
 """The training loop, with checkpoints that a later run resumes from."""
 
 import ctypes
+import gc
 import logging
 import os
 import sys
@@ -8,8 +9,9 @@ import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from random import Random
 
 import torch
 from accelerate import Accelerator
@@ -29,7 +31,7 @@ from virgola_export.model.precision import fastest_precision, use_precision
 from virgola_export.model.vocabulary import kept_tokens, load_vocabulary, tokens_to_keep
 from virgola_export.recipe import Recipe
 from virgola_export.train.batches import collate, size_of
-from virgola_export.train.mining import miner
+from virgola_export.train.rounds import Rounds, rounds_of
 from virgola_export.train.snapshots import BEST, Snapshots
 
 CHECKPOINT = "checkpoint.safetensors"
@@ -42,6 +44,7 @@ log = logging.getLogger(__name__)
 @dataclass
 class Progress:
     stage: int = 0
+    round: int = 0
     batch: int = 0
     steps: int = 0
     tokens: int = 0
@@ -79,12 +82,24 @@ class Trainer:
         self.total_tokens = sum(stage.tokens for stage in recipe.stages)
         self._lock = threading.Lock()
 
+    def fall(self) -> tuple[float, float, bool]:
+        """The rate from which learning now falls, how far it has fallen, and if it is the last."""
+        stages, at = self.recipe.stages, self.progress.stage
+        starts = [i for i, stage in enumerate(stages) if stage.learning_rate or not i]
+        first = max(i for i in starts if i <= at)
+        end = min((i for i in starts if i > at), default=len(stages))
+        before, until = (sum(stage.tokens for stage in stages[:i]) for i in (first, end))
+        done = (self.progress.tokens - before) / (until - before)
+        return stages[first].learning_rate or self.recipe.learning_rate, done, end == len(stages)
+
     def gradients(self, examples: Sequence[Example]) -> tuple[float, Sequence[torch.Tensor]]:
         """Loss_gen, and the gradients of the joint loss (equation 14)."""
         with self.model.autocast():
             generation, offset = self.model(collate(examples, self.device))
-        loss = (generation + self.recipe.offset_weight * offset) / self.recipe.batch_tokens
-        return float(generation.detach()), torch.autograd.grad(loss, [*self._trained.values()])
+        tokens = self.recipe.stages[self.progress.stage].batch_tokens or self.recipe.batch_tokens
+        loss = (generation + self.recipe.offset_weight * offset) / tokens
+        gradients = torch.autograd.grad(loss, [*self._trained.values()])
+        return float(generation.detach()), gradients
 
     def _averaged(self, gradients: Sequence[torch.Tensor]) -> Sequence[torch.Tensor]:
         if self.accelerator.num_processes == 1:
@@ -104,8 +119,8 @@ class Trainer:
         with self._lock:
             progress = self.progress
             warmth = min((progress.steps + 1) / self.recipe.warmup_steps, 1)
-            decay = max(1 - progress.tokens / self.total_tokens, 0.01)
-            self.optimiser.param_groups[0]["lr"] = self.recipe.learning_rate * warmth * decay
+            rate, done, _ = self.fall()
+            self.optimiser.param_groups[0]["lr"] = rate * warmth * max(1 - done, 0.01)
             for parameter, gradient in zip(self.parameters.values(), gradients, strict=True):
                 parameter.grad = gradient.contiguous()
             torch.nn.utils.clip_grad_norm_(self.parameters.values(), 1.0)
@@ -179,17 +194,21 @@ def train(recipe: Recipe, data: Path, run: Path, initial: Path | None = None) ->
     torch.manual_seed(recipe.seed + trainer.accelerator.process_index)  # For dropout.
     began = time.process_time() - progress.core_seconds / processes
     on_cpu = trainer.device.type == "cpu"
-    precision = fastest_precision() if on_cpu else "fp32"
-    sample = corpora.batches(replace(recipe.stages[-1], tokens=recipe.batch_tokens), vocabulary)
-    use_precision(trainer.model, precision, lambda: [trainer.gradients(b)[0] for b in sample])
-    trainer.model.in_bf16 = precision == "bf16" if on_cpu else torch.cuda.is_bf16_supported()
+    due = [r for r in rounds_of(recipe) if r[:2] >= (progress.stage, progress.round)]
+    precision = fastest_precision(trainer.device) if due else "fp32"
+    sample = corpora.examples(recipe.stages[-1].sources[0], 600, vocabulary, Random(0))
+    use_precision(trainer.model, precision, lambda: [trainer.gradients([e])[0] for e in sample])
+    trainer.model.in_bf16 = precision == "bf16"
+    # A GPU learns faster than one core can draw examples.
+    drawers = 0 if on_cpu else torch.get_num_threads() // processes
     # Two batches side by side get a third more from two cores than one batch spread over both.
     workers = min(torch.get_num_threads(), 2) if on_cpu and processes == 1 else 1
     torch.set_num_threads(torch.get_num_threads() // workers)
-    place = f"CPU in {precision}" if on_cpu else "CUDA"
+    place = f"{trainer.device.type.upper()} in {precision}"
     rank = f"process {trainer.accelerator.process_index + 1} of {processes}"
     log.info("training on %s from step %d, %s", place, progress.steps, rank)
 
+    gc.freeze()  # Or each collection walks the corpora again.
     snapshots = Snapshots(run, recipe, data, vocabulary, trainer.model)
     total, saved, mean_loss = trainer.total_tokens, time.monotonic(), 0.0
     pause = 1 if sys.stderr.isatty() else 60
@@ -203,22 +222,23 @@ def train(recipe: Recipe, data: Path, run: Path, initial: Path | None = None) ->
         disable=not trainer.accelerator.is_main_process,
     )
     with bar, ThreadPoolExecutor(workers) as pool:
-        for stage in recipe.stages[progress.stage :]:
-            bar.set_description(stage.name)
-            mine = miner(trainer.model, run / f"mined-{progress.stage}.json", trainer.device)
-            batches = corpora.batches(stage, vocabulary, mine)
+        drawn = Rounds(recipe, corpora, vocabulary, due).batches(trainer.model, run, drawers)
+        for (stage, number, of), batches in drawn:
+            bar.set_description(recipe.stages[stage].name, refresh=False)
             starts = range(progress.batch, len(batches), processes)
             for loss in pool.map(trainer.step, (batches[i : i + processes] for i in starts)):
                 mean_loss += (loss - mean_loss) * (0.03 if mean_loss else 1)
                 progress.core_seconds = round((time.process_time() - began) * processes)
                 bar.set_postfix(loss=mean_loss, core_min=progress.core_seconds // 60, refresh=False)
                 bar.update(min(progress.tokens, total) - bar.n)
-                if trainer.accelerator.is_main_process:
-                    snapshots.keep_if_due(trainer.weights, progress.tokens / total)
+                _, done, last = trainer.fall()
+                if last and trainer.accelerator.is_main_process:
+                    snapshots.keep_if_due(trainer.weights, done)
                 if time.monotonic() - saved > _SAVE_EVERY_SECONDS:
                     trainer.save()
                     saved = time.monotonic()
-            progress.stage, progress.batch = progress.stage + 1, 0
+            progress.stage, progress.batch = stage + (number + 1 == of), 0
+            progress.round = (number + 1) % of
             trainer.save()
     if trainer.accelerator.is_main_process:
         snapshots.save_best()

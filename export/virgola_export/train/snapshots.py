@@ -19,7 +19,7 @@ from virgola_export.train.batches import collate, size_of
 
 BEST = "best.safetensors"
 _DUE = (50, 75, 85, 93)
-"""At so many hundredths of a run."""
+"""At so many hundredths of the learning rate's last fall."""
 _SENTENCES = 120
 """From each of the judge's trials, so that slips and clean text count together."""
 
@@ -40,7 +40,7 @@ class Snapshots:
         recipe, examples = self._recipe, list[Example]()
         for trial in recipe.judge.trials:
             pairs = held_out_pairs(trial.files, self._data, recipe.held_out)
-            made = (make_example(pair, self._vocabulary) for pair in pairs)
+            made = (make_example(pair, self._vocabulary, recipe.model.reach) for pair in pairs)
             examples += islice((example for example in made if fits(example, recipe)), _SENTENCES)
         return batched(examples, recipe.batch_tokens, Random(0))
 

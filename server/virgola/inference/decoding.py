@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -76,12 +77,18 @@ class Correction:
         spared = (plain / changed.get(at, 1) for at, plain in later if plain < changed.get(at, 1))
         return 1 - first.plain * min(spared, default=1)
 
+    def _moved(self) -> set[int]:
+        """The source positions that the cursor went back over."""
+        copied = [step.source for step in self.steps if step.source is not None]
+        return {at for first, then in pairwise(copied) for at in range(then, first + 1)}
+
     def changes(self) -> Iterator[Change]:
-        """Each departure from plain copying."""
+        """Each departure from plain copying. Tokens that change places count as generated."""
         cursor = 1
         generated: list[Step] = []
+        moved = self._moved()
         for step in self.steps:
-            if step.source is None:
+            if step.source is None or step.source in moved:
                 generated.append(step)
                 continue
             if generated or step.source > cursor:
@@ -111,7 +118,9 @@ def _verify(
     edit_bias: float,
 ) -> None:
     """Take the most likely step along the draft, up to and including the first that leaves it."""
-    rates, copies, queries = outputs
+    rates, copies, queries, *back = outputs
+    window = copies.shape[1]
+    copies = np.hstack([copies, *back])  # So that a jump back is its own, negative, index.
     ids = correction.tokens.ids
     biased = copies * edit_bias
     biased[:, 0] = copies[:, 0]
@@ -119,6 +128,11 @@ def _verify(
     for t in range(len(correction.steps), len(draft)):
         _, cursor, run = draft[t]
         rate, jump = float(rates[t]), int(jumps[t])
+        if jump >= window:
+            jump -= copies.shape[1]
+            # Only a token that was skipped is gone back for, so that decoding ends.
+            if cursor + jump < 1 or any(s.source == cursor + jump for s in correction.steps):
+                jump = int(biased[t, :window].argmax())
         plain = rate * float(copies[t, 0])
         step = Step(ids[cursor + jump], cursor + jump, rate * float(copies[t, jump]), rate, plain)
         to_beat = rate * float(biased[t, jump]) / edit_bias

@@ -9,8 +9,9 @@ import cattrs
 
 from virgola.errors import ModelError
 
-FORMAT = 3
-"""In format 2 the heads of a screen see each token alone, and format 1 has no screen."""
+FORMAT = 4
+"""Up to format 3 the cursor never goes back. In format 2 the heads of a screen see each token
+alone, and format 1 has no screen."""
 MANIFEST = "manifest.json"
 TRAINED = "weights.safetensors"
 SCREEN = "screen.safetensors"

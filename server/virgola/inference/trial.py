@@ -33,7 +33,7 @@ def _probabilities(model: Model, rows: int) -> list[Floats]:
         cursor=cursor,
         run=np.zeros_like(cursor),
     )
-    rates, copies, queries = (output.numpy() for output in outputs)
+    rates, copies, queries, *_ = (output.numpy() for output in outputs)
     chances, _ = model.generate(queries[0, :1], ids[0, 1:2])
     return [np.exp(offsets.numpy()), rates, copies, chances]
 
