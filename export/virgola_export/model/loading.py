@@ -31,14 +31,16 @@ def _fitting(shape: Shape, trained: dict[str, torch.Tensor]) -> Shape:
     return replace(shape, jump_back=len(trained.get("decoder.back.bias", [])) or shape.jump_back)
 
 
-def build_model(shape: Shape, weights: Path | None = None, kept: Sequence[int] = ()) -> PolPc:
+def build_model(
+    shape: Shape, weights: Path | None = None, kept: Sequence[int] = (), kind: type[PolPc] = PolPc
+) -> PolPc:
     """The backbone with new heads, or with the trained `weights`. It may keep only some tokens."""
     trained = load_file(weights) if weights else {}
     config = json.loads(backbone_file(shape.source, "config.json").read_bytes())
     backbone = read_backbone(backbone_file(shape.source, "model.safetensors"))
     if kept:
         config["vocab_size"], backbone = len(kept), pruned_weights(backbone, kept)
-    model = PolPc(config, _fitting(shape, trained), kept)
+    model = kind(config, _fitting(shape, trained), kept)
     tensors = {name: torch.from_numpy(tensor) for name, tensor in backbone.items()}
     new = ("probes.", "decoder.back.") if weights else ""  # Earlier weights may lack these.
     tensors |= {name: t for name, t in model.trained().items() if name.startswith(new)} | trained
