@@ -90,6 +90,7 @@ class Client:
         if "method" in message and "id" in message:
             results = {
                 "workspace/configuration": [self.settings],
+                "workspace/applyEdit": {"applied": True},
                 "window/showMessageRequest": self.choice and {"title": self.choice},
             }
             self._send(id=message["id"], result=results.get(message["method"]))

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from lsp_client import Client
 from support import RIGHT, WRONG
+from virgola.cli.main import main
 from virgola.engine.findings import collect
 from virgola.prose.formats import find_format
 from virgola.settings.profile import Profile
@@ -42,6 +43,23 @@ def test_fix_all(server):
     [action] = server.actions(uri, only=FIX_ALL)
     server.take(uri, action)
     assert server.texts[uri] == f"{RIGHT}\n\nThe shop was closed. We went home."
+
+
+def test_fix_all_leaves_what_a_second_fix_would_undo(start_server, tmp_path):
+    (tmp_path / "virgola.toml").write_text('terms = { receive = "get" }')
+    text = f"{WRONG}\n\n{MISSPELT}"
+    client = start_server(capabilities={"workspace": {"applyEdit": True}})
+    uri = client.open("a.md", text)
+    first, second = client.pull(uri)
+    assert client.actions(uri, [second])[0]["isPreferred"] and second["severity"] == 2
+    client.take(uri, client.actions(uri, [first])[-1])
+    [applied] = client.sent("workspace/applyEdit")
+    [asked], [on_save] = (client.actions(uri, only=FIX_ALL, triggerKind=kind) for kind in (1, 2))
+    assert applied["edit"] == asked["edit"] == on_save["edit"]
+    client.take(uri, asked)
+    (tmp_path / "b.md").write_text(text)
+    main(["fix", str(tmp_path / "b.md")])
+    assert client.texts[uri] == (tmp_path / "b.md").read_text() == text.replace(WRONG, RIGHT)
 
 
 @pytest.mark.parametrize("kind", ["source", "source.fixAll", "source.fixAll.ruff"])

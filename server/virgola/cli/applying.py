@@ -11,9 +11,9 @@ from virgola.cli.interactive import Dialogue, Draft, Quit
 from virgola.cli.naming import patch_folder
 from virgola.cli.reports import counted, left_out
 from virgola.cli.review import Review
-from virgola.cli.settling import settled
 from virgola.cli.sources import STDIN
 from virgola.cli.terminal import complain
+from virgola.engine.settling import settled
 from virgola.prose.anchors import changed_anchors
 from virgola.text.characters import printable
 from virgola.text.edits import Edit, apply_edits

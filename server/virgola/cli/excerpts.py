@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from virgola.cli.settling import Moves
+from virgola.engine.settling import Moves
 from virgola.prose.formats import Format
 from virgola.prose.notebook import in_cell
 from virgola.text.characters import printable

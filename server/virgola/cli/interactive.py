@@ -8,9 +8,9 @@ from virgola.cli.checking import Checked
 from virgola.cli.excerpts import excerpt
 from virgola.cli.reports import headline
 from virgola.cli.review import Review
-from virgola.cli.settling import Moves
 from virgola.cli.terminal import complain
 from virgola.engine.patterns import Cover
+from virgola.engine.settling import Moves
 from virgola.errors import InputError, StorageError
 from virgola.settings.store import Ignore, Store, word_key
 from virgola.text.characters import printable

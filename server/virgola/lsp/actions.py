@@ -7,6 +7,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from virgola.errors import StorageError
 from virgola.lsp.convert import to_diagnostic, to_range, to_span, to_workspace_edit
+from virgola.lsp.fixing import all_fixes
 from virgola.lsp.report import Report
 from virgola.lsp.session import Session
 from virgola.lsp.snapshot import Snapshot
@@ -22,14 +23,17 @@ ADD_WORD, IGNORE_FINDING, DISABLE_RULE = (
     "virgola.disableRule",
 )
 DOWNLOAD_MODEL = "virgola.downloadModel"
+APPLY_FIXES = "virgola.applyFixes"
 COMMANDS = {
     ADD_WORD: ("uri", "word", "scope"),
     IGNORE_FINDING: ("uri", "rule", "text", "context"),
     DISABLE_RULE: ("uri", "rule"),
     DOWNLOAD_MODEL: ("language",),
+    APPLY_FIXES: ("uri",),
 }
 """Each with its arguments."""
 
+_FIX_ALL_TITLE = "Fix all Virgola findings"
 _WORD_RULES = ("spelling", "dialect")
 
 
@@ -88,11 +92,18 @@ def _downloads(report: Report, span: Span) -> Iterator[lsp.CodeAction]:
             yield lsp.CodeAction(title, QUICK_FIX, [diagnostic], command=command)
 
 
-def _fix_all(session: Session, snapshot: Snapshot, findings: list[Finding]) -> list[lsp.CodeAction]:
-    if not (edits := first_fixes(findings)):
+def _offer_to_fix_all(session: Session, uri: str, findings: list[Finding]) -> list[lsp.CodeAction]:
+    """A command, since choosing the fixes runs the model, and no quick fix may wait for that."""
+    if not (session.client.applies_edits and first_fixes(findings)):
         return []
-    edit = to_workspace_edit(session.client, snapshot.uri, snapshot.version, snapshot.lines, edits)
-    return [lsp.CodeAction("Fix all Virgola findings", FIX_ALL, edit=edit)]
+    command = lsp.Command(_FIX_ALL_TITLE, APPLY_FIXES, arguments=[uri])
+    return [lsp.CodeAction(_FIX_ALL_TITLE, FIX_ALL, command=command)]
+
+
+async def fixes_to_apply(session: Session, uri: str) -> lsp.ApplyWorkspaceEditParams | None:
+    report = await session.report(uri, complete=True)
+    edit = await all_fixes(session, report.snapshot, report.findings) if report else None
+    return lsp.ApplyWorkspaceEditParams(edit, _FIX_ALL_TITLE) if edit else None
 
 
 async def code_actions(session: Session, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
@@ -119,15 +130,22 @@ async def code_actions(session: Session, params: lsp.CodeActionParams) -> list[l
             ),
         )
         actions += [*_quick_fixes(session, snapshot, findings), *_downloads(report, span)]
-    if fix_all or (context.only is None and actions and report.complete):
-        actions += _fix_all(session, snapshot, known)
+    if fix_all and (edit := await all_fixes(session, snapshot, known, on_save=automatic)):
+        actions.append(lsp.CodeAction(_FIX_ALL_TITLE, FIX_ALL, edit=edit))
+    elif context.only is None and actions and report.complete:
+        actions += _offer_to_fix_all(session, snapshot.uri, known)
     return actions
 
 
-def run_command(session: Session, command: str, arguments: Sequence[object]) -> None:
+def strings(command: str, arguments: Sequence[object]) -> list[str]:
     texts = [argument for argument in arguments if isinstance(argument, str)]
     if not len(texts) == len(arguments) == len(COMMANDS[command]):
         raise JsonRpcInvalidParams(f"{command} takes these strings: {', '.join(COMMANDS[command])}")
+    return texts
+
+
+def run_command(session: Session, command: str, arguments: Sequence[object]) -> None:
+    texts = strings(command, arguments)
     if command != DOWNLOAD_MODEL:
         overrule(session, command, *texts)
     elif texts[0] in session.analysis.checker.languages:

@@ -9,9 +9,9 @@ from functools import partial
 from pathlib import Path
 
 from virgola.checks.explanation import Explanation, explain
-from virgola.engine.checker import Checker, Results, as_results
+from virgola.engine.checker import Checker, Results, as_results, by_language
 from virgola.engine.document import Document
-from virgola.engine.findings import findings_in
+from virgola.engine.findings import collect, findings_in
 from virgola.engine.models import ModelKey
 from virgola.engine.outcome import Outcome, outcome
 from virgola.errors import ModelError
@@ -25,7 +25,7 @@ from virgola.prose.latex_macros import NO_MACROS, Macros
 from virgola.prose.sentences import Sentence
 from virgola.settings.profile import Profile
 from virgola.settings.schema import Settings
-from virgola.text.edits import Edit
+from virgola.text.edits import Edit, Span
 from virgola.text.findings import Finding
 
 __all__ = ["UNLOAD_AFTER_SECONDS", "Analysis", "SoFar"]
@@ -205,6 +205,36 @@ class Analysis:
                             return True
                         await self._runs.idle()
         return kept.has_news
+
+    async def _whole(self, key: ModelKey, texts: list[str], until: float) -> Results:
+        """The whole model's results: those in the cache, a batch, and more `until` that time."""
+        cached = await asyncio.to_thread(self.checker.cache.best, key, texts)
+        found = {text: answer for text, answer in cached.items() if answer.whole}
+        if missing := [text for text in texts if text not in found]:
+            await self.supply.ready(key)
+            async with aclosing(self._runs.awaited(key, missing)) as batches:
+                async for answers in batches:
+                    found |= answers
+                    if time.monotonic() > until:
+                        break
+        return as_results(key.language.code, found)
+
+    async def would_find(
+        self, changed: Snapshot, profile: Profile, until: float
+    ) -> tuple[list[Finding], list[Span]]:
+        """The findings if the open document had this text, and the sentences left unchecked."""
+        kept, settings = self._open.get(changed.uri, _Open()), profile.settings
+        document = await self.document(changed, settings.language, settings.latex)
+        results = results_of(kept.shares)
+        old = {sentence.passage for sentence in kept.document.sentences} if kept.document else ()
+        new = [sentence for sentence in document.sentences if sentence.passage not in old]
+        for language, texts in by_language(new).items():
+            with suppress(ModelError):
+                results |= await self._whole(
+                    key_for(self.checker, language, settings), texts, until
+                )
+        findings, _ = await self.reading.run(changed, partial(collect, document, results, profile))
+        return findings, [sentence.span for sentence in new if sentence.passage not in results]
 
     async def _awaited(self, sentence: Sentence, settings: Settings) -> ModelKey:
         """The writer has asked for this sentence's model, so a download is waited for."""

@@ -33,6 +33,7 @@ class Client:
     watches_any_folder: bool = False
     wants_status: bool = False
     confirms_downloads: bool = False
+    applies_edits: bool = False
 
     @staticmethod
     def of(capabilities: lsp.ClientCapabilities, encoding: Encoding) -> "Client":
@@ -53,6 +54,7 @@ class Client:
             watches_any_folder=has("workspace.did_change_watched_files.relative_pattern_support"),
             wants_status=has("experimental.virgolaStatus"),
             confirms_downloads=has("experimental.virgolaDownloads"),
+            applies_edits=has("workspace.apply_edit"),
         )
 
 

@@ -10,7 +10,7 @@ from contextlib import aclosing
 
 from virgola.engine.cache import Answers
 from virgola.engine.models import ModelKey
-from virgola.engine.scheduler import Scheduler
+from virgola.engine.scheduler import URGENT, Scheduler
 from virgola.lsp.shares import Share
 
 IDLE_AFTER_SECONDS = 1.0
@@ -79,6 +79,10 @@ class Runs:
             async for answers in rest:
                 self.stir()
                 yield answers
+
+    def awaited(self, key: ModelKey, texts: Sequence[str]) -> AsyncGenerator[Answers, None]:
+        """The whole model, before all other work."""
+        return self._batches(key, texts, False, lambda _: URGENT, ahead=key.hardware.workers - 1)
 
     def deferred(self, key: ModelKey, texts: Sequence[str]) -> AsyncGenerator[Answers, None]:
         """The whole model, after all other work. One batch at a time leaves a worker for edits."""

@@ -118,6 +118,12 @@ async def _explain(ls: Server, params: lsp.TextDocumentPositionParams) -> dict[s
     return await explain.explain(ls.session, params.text_document.uri, params.position)
 
 
+async def _apply_fixes(ls: Server, *arguments: Any) -> None:
+    [uri] = actions.strings(actions.APPLY_FIXES, arguments)
+    if fixes := await actions.fixes_to_apply(ls.session, uri):
+        ls.workspace_apply_edit(fixes)
+
+
 def _register_command(server: Server, command: str) -> None:
     @server.command(command)
     def run(ls: Server, *arguments: Any) -> None:
@@ -165,7 +171,9 @@ def create_server() -> Server:
     for method, handler in handlers.items():
         server.feature(method, options.get(method))(handler)
     for command in actions.COMMANDS:
-        _register_command(server, command)
+        if command != actions.APPLY_FIXES:
+            _register_command(server, command)
+    server.command(actions.APPLY_FIXES)(_apply_fixes)
     return server
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support import marked_edit
-from virgola.cli.settling import Moves, settled
+from virgola.engine.settling import Moves, Settling, settled
 from virgola.text.edits import Edit, Span, apply_edits
 from virgola.text.findings import Finding, Fix
 
@@ -33,6 +33,15 @@ def test_a_fix_is_made_unless_a_second_one_would_change_it(first, second, lasts)
     expected = ([edit], []) if lasts else ([], [finding(edit)])
     assert settled(text, [finding(edit)], check) == expected
     assert settled(text, [finding(edit)], lambda _: [finding(later, likely=True)]) == ([edit], [])
+
+
+def test_no_fix_is_made_in_a_sentence_that_could_not_be_checked_again():
+    first, second = Edit(3, 7, "has"), Edit(18, 21, "")
+    settling = Settling("It have gone. Go to to", [finding(first), finding(second)])
+    settling.learn([], unchecked=[Span(13, 17)])
+    assert settling.on_trial == "It has gone. Go to to"
+    settling.learn([])
+    assert (settling.on_trial, settling.edits, settling.held) == (None, [first], [])
 
 
 @given(st.lists(st.tuples(*(st.text("ab", min_size=least, max_size=3) for least in (1, 0, 0)))))
