@@ -1,8 +1,9 @@
 """A language's word lists. `virgola-export dictionary` writes them."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Container, Iterable
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,10 @@ JARGON = "jargon.txt"
 
 WORD = regex.compile(r"[\pL\pN\pM]+(?:'\pL+)*")
 
+_NO_HASH = -1
+"""Python never gives this one."""
+_REMEMBERED = 8192
+
 
 def cased_like(model: str, word: str) -> str:
     if model.isupper() and len(model) > 1:
@@ -30,32 +35,58 @@ def stems(word: str, endings: frozenset[str]) -> set[str]:
     return bare | {s[:-1] for s in bare if len(s) > 3 and s[-1] == s[-2]} | {f"{s}e" for s in bare}
 
 
-def _letter_sets(words: list[str]) -> NDArray[np.uint32]:
-    """For words of one length, a bit for each letter that they hold."""
-    codes = np.frombuffer("".join(words).encode("utf-32-le"), np.uint32).reshape(len(words), -1)
+def _letter_sets(words: str, length: int) -> NDArray[np.uint32]:
+    """For words of one length that are run together, a bit for each letter that they hold."""
+    codes = np.frombuffer(words.encode("utf-32-le"), np.uint32).reshape(-1, length)
     return np.asarray(np.bitwise_or.reduce(np.uint32(1) << codes % 32, axis=1))
+
+
+class _Index:
+    """The last line that has each word. It keeps their hashes, in a tenth of a dict's memory."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        hashes = np.fromiter(map(hash, words), np.int64, len(words))
+        order = hashes.argsort().astype(np.int32)
+        firsts = np.flatnonzero(np.diff(hashes[order], prepend=_NO_HASH))
+        self._hashes = hashes[order[firsts]].data
+        self.lines = np.maximum.reduceat(order, firsts, dtype=np.int32).data
+
+    def get(self, word: str) -> int | None:
+        at = bisect_left(self._hashes, wanted := hash(word))
+        return self.lines[at] if at < len(self.lines) and self._hashes[at] == wanted else None
 
 
 class Dictionary:
     def __init__(self, folder: Path, attached: Iterable[tuple[str, str]] = ()) -> None:
         self._folder = folder
         self._attached = [(regex.compile(pattern), ending) for pattern, ending in attached]
-        self._lines_of_words = self._lines(WORDS)
+        self._listed = "\n".join(self._lines(WORDS))
+        codes = np.frombuffer(f"\n{self._listed}\n".encode("utf-32-le"), np.uint32)
+        self._starts = np.flatnonzero(codes == ord("\n")).astype(np.int32).data
         # A common word comes after its namesake with a capital, and wins.
-        self._words = {
-            word if word.islower() else word.lower(): line  # Most then need no second string.
-            for line, word in enumerate(self._lines_of_words)
-        }
-        self._terms = frozenset(self._lines(TERMS)).union(*map(str.split, self._lines(JARGON)))
+        self._words = _Index(self._listed.lower().splitlines())
+        self._holds = lru_cache(_REMEMBERED)(self._look_up)
 
-    def _lines(self, name: str) -> list[str]:
+    def _text(self, name: str) -> str:
         """A language has only the lists that it needs."""
         path = self._folder / name
-        return path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+        return path.read_text(encoding="utf-8") if path.exists() else ""
 
-    def _holds(self, words: Container[str], word: str) -> bool:
+    def _lines(self, name: str) -> list[str]:
+        return self._text(name).splitlines()
+
+    def _word_on(self, line: int) -> str:
+        return self._listed[self._starts[line] : self._starts[line + 1] - 1]
+
+    @cached_property
+    def _terms(self) -> _Index:
+        return _Index(self._lines(TERMS) + self._text(JARGON).split())
+
+    def _look_up(self, words: _Index, word: str) -> bool:
         word = word.lower()
-        return word in words or any(p.sub(ending, word) in words for p, ending in self._attached)
+        return words.get(word) is not None or any(
+            words.get(pattern.sub(ending, word)) is not None for pattern, ending in self._attached
+        )
 
     def lists(self, word: str) -> bool:
         """Whether this is an ordinary word, which could be suggested."""
@@ -63,37 +94,41 @@ class Dictionary:
 
     def knows(self, word: str) -> bool:
         """Whether this is an ordinary word or a technical term, in any letter case."""
-        return self.lists(word) or self._holds(self._terms, word)
+        return self._holds(self._words, word) or self._holds(self._terms, word)
 
     def is_name(self, word: str) -> bool:
         """Whether the list has it with a capital alone."""
         line = self._words.get(word.lower())
-        return line is not None and not self._lines_of_words[line].islower()
+        return line is not None and not self._word_on(line).islower()
 
     def line(self, word: str) -> int:
         """Where the list has it, which is its rank if the list is in order of frequency."""
-        return self._words.get(word.lower(), len(self._words))
+        line = self._words.get(word.lower())
+        return len(self._words.lines) if line is None else line
 
     @cached_property
-    def _by_length(self) -> dict[int, tuple[list[str], NDArray[np.uint32]]]:
+    def _by_length(self) -> dict[int, tuple[str, NDArray[np.uint32]]]:
+        """The words in lower case and run together, and their letters."""
         words = defaultdict(list)
-        for word in self._words:
+        for word in self._listed.lower().splitlines():
             words[len(word)].append(word)
-        return {length: (some, _letter_sets(some)) for length, some in words.items() if length}
+        joined = {length: "".join(some) for length, some in words.items() if length}
+        return {length: (some, _letter_sets(some, length)) for length, some in joined.items()}
 
     def near(self, word: str, distance: int, limit: int) -> list[str]:
         """The closest words, in their own letter case."""
-        [own], rivals = _letter_sets([word]), []
-        for length, (words, letters) in sorted(self._by_length.items()):
+        [own], rivals = _letter_sets(word, len(word)), []
+        for length, (words, letters) in self._by_length.items():
             if abs(length - len(word)) <= distance:
                 # One edit brings in at most one new letter, and loses at most one.
                 apart = np.bitwise_count([letters & ~own, own & ~letters]).max(0)
-                rivals += [words[i] for i in np.flatnonzero(apart <= distance).tolist()]
+                starts = np.flatnonzero(apart <= distance) * length
+                rivals += [words[start : start + length] for start in starts.tolist()]
         found = process.extract(
             word, rivals, scorer=OSA.distance, score_cutoff=distance, limit=None
         )
-        found.sort(key=lambda match: (match[1], match[0][0] != word[0], self._words[match[0]]))
-        return [self._lines_of_words[self._words[match[0]]] for match in found[:limit]]
+        ranked = sorted({(edits, near[0] != word[0], self.line(near)) for near, edits, _ in found})
+        return [self._word_on(line) for *_, line in ranked[:limit]]
 
     @cached_property
     def dialects(self) -> dict[str, dict[str, str]]:

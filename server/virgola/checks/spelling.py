@@ -252,7 +252,7 @@ def check_spelling(model: Model, language: Language, sentence: str) -> Iterator[
 def check_dialect(language: Language, dialect: str, sentence: str) -> Iterator[Suggestion]:
     """Words spelt as another dialect does. A capital inside a sentence marks a name."""
     spellings = language.dictionary.dialects.get(dialect, {})
-    for i, match in enumerate(WORD.finditer(sentence)):
+    for i, match in enumerate(WORD.finditer(sentence) if spellings else ()):
         word = match[0].removesuffix("'s")
         if (i == 0 or word.islower()) and (own := spellings.get(word.lower())):
             span = Span(match.start(), match.start() + len(word))
