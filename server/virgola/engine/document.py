@@ -11,6 +11,8 @@ import regex
 from virgola.checks.dictionary import WORD
 from virgola.checks.language import Language
 from virgola.engine.languages import Languages
+from virgola.judge.tally import Tally
+from virgola.judge.verdicts import Precedent
 from virgola.prose.anchors import Anchors
 from virgola.prose.blocks import Block, Kind
 from virgola.prose.declared import Declaration, declarations
@@ -38,6 +40,9 @@ class Document:
     """Where a comment has turned checking off."""
     left_out: Counter[str] = field(default_factory=Counter)
     """How many sentences are not checked because of their language, for each reason."""
+    tally: Tally = field(default_factory=Tally, compare=False)
+    precedents: dict[Passage, Precedent] = field(default_factory=dict, compare=False)
+    """The latest verdicts on its sentences, in this version or an earlier one."""
 
     @property
     def is_code(self) -> bool:
@@ -122,4 +127,9 @@ def read_document(
     prose = [block for block in blocks if block.kind is not Kind.REMARK]
     left_out = Counter[str]()
     found = list(languages.sentences(prose, declared, setting, left_out))
-    return Document(source, format, blocks, languages.by_code, found, unchecked, left_out)
+    tally = Tally((sentence.text for sentence in found), earlier.tally if earlier else None)
+    known = earlier.precedents if earlier else {}
+    precedents = {s.passage: known[s.passage] for s in found if s.passage in known}
+    return Document(
+        source, format, blocks, languages.by_code, found, unchecked, left_out, tally, precedents
+    )

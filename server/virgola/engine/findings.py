@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from virgola.checks.language import Language
 from virgola.checks.spelling import check_dialect
@@ -12,9 +13,10 @@ from virgola.engine.locating import is_regional, located
 from virgola.engine.outcome import Outcome, outcome
 from virgola.engine.wording import worded
 from virgola.judge.case import Surroundings
-from virgola.judge.verdicts import Standing, Verdict, verdicts
+from virgola.judge.verdicts import Precedent, Standing, Verdict, verdicts
 from virgola.prose.sentences import Sentence
 from virgola.settings.profile import Profile
+from virgola.settings.schema import Settings
 from virgola.settings.store import Ignore
 from virgola.text.edits import apply_edits
 from virgola.text.findings import RULES, Finding, Severity
@@ -38,7 +40,7 @@ def _in_dialect(
 
 def surroundings_of(document: Document, profile: Profile) -> Surroundings:
     return Surroundings(
-        document.sentences,
+        document.tally,
         lambda: document.names,
         document.is_code,
         profile.words,
@@ -46,19 +48,50 @@ def surroundings_of(document: Document, profile: Profile) -> Surroundings:
     )
 
 
+@lru_cache(maxsize=8)
+def _interned(words: frozenset[str]) -> frozenset[str]:
+    """One object for equal lists, so that comparing them takes no time."""
+    return words
+
+
+def _facts(sentence: Sentence) -> tuple[object, ...]:
+    """All but its place in the source."""
+    passage, block, *rest = sentence
+    return passage, *rest, block.prose.text, block.kind, block.role, block.anchor
+
+
+def _verdicts(
+    found: Iterable[Suggestion],
+    sentence: Sentence,
+    language: Language,
+    around: Surroundings,
+    settings: Settings,
+) -> list[Verdict]:
+    proposed = _in_dialect(found, sentence.text, language, settings.dialect)
+    wanted = [suggestion for suggestion in proposed if suggestion.rule not in settings.disable]
+    return verdicts(wanted, sentence, language, around, settings.sensitivity)
+
+
 def judged(
     sentences: Iterable[Sentence], document: Document, results: Results, profile: Profile
 ) -> Iterator[tuple[Sentence, Verdict]]:
     """Every proposal for those of the sentences that are in `results`, but for disabled rules."""
     settings, surroundings = profile.settings, surroundings_of(document, profile)
+    shared = document.is_code, _interned(profile.words)
+    chosen = settings.dialect, settings.disable, settings.sensitivity
     for sentence in sentences:
         found = results.get(sentence.passage)
         if found is None or not (found or settings.dialect != "any"):
             continue
         language = document.languages[sentence.language].in_edition(settings.edition)
-        proposed = _in_dialect(found, sentence.text, language, settings.dialect)
-        wanted = [suggestion for suggestion in proposed if suggestion.rule not in settings.disable]
-        for verdict in verdicts(wanted, sentence, language, surroundings, settings.sensitivity):
+        hand = sentence.traditional and document.hand
+        facts = found, language, shared, chosen, hand, _facts(sentence)
+        known = document.precedents.get(sentence.passage)
+        if not (known and known.facts == facts and surroundings.confirms(known.told)):
+            around = replace(surroundings, told={})
+            given = _verdicts(found, sentence, language, around, settings)
+            known = document.precedents[sentence.passage] = Precedent(facts, around.told, given)
+        for verdict in known.verdicts:
             yield sentence, verdict
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from virgola.checks.language import Language
 from virgola.checks.suggestion import Proposer, Suggestion
-from virgola.judge.case import Case, Surroundings
+from virgola.judge.case import Case, Surroundings, Told
 from virgola.judge.evidence import evidence_of
 from virgola.judge.score import load_judge
 from virgola.judge.vetoes import Veto, veto_of
@@ -38,6 +38,14 @@ class Verdict(NamedTuple):
     @property
     def standing(self) -> Standing:
         return Standing.DROPPED if self.veto or self.outdone else self.earned
+
+
+class Precedent(NamedTuple):
+    """A sentence's verdicts, which hold while its facts and the document's answers do."""
+
+    facts: tuple[object, ...]
+    told: Told
+    verdicts: list[Verdict]
 
 
 def _by_thresholds(suggestion: Suggestion, language: Language, shift: float) -> Verdict:

@@ -62,7 +62,7 @@ def own_word(case: Case) -> bool:
 
 
 def identifier(case: Case) -> bool:
-    return case.rule in ("spelling", "dialect") and case.old.lower() in case.surroundings.names()
+    return case.rule in ("spelling", "dialect") and case.surroundings.is_name(case.old)
 
 
 def other_name(case: Case) -> bool:
