@@ -168,7 +168,8 @@ class Language:
 
     @cached_property
     def dictionary(self) -> Dictionary:
-        return Dictionary(self.home, self.spelling.attached)
+        own = load_language(self.home) if self.folder != self.home else None
+        return own.dictionary if own else Dictionary(self.home, self.spelling.attached)
 
     @cached_property
     def word(self) -> regex.Pattern[str]:
@@ -199,15 +200,17 @@ def _table(path: Path) -> dict[str, Any]:
     return tomllib.loads(path.read_text(encoding="utf-8-sig"))
 
 
+_converter = cattrs.Converter()
+_converter.register_structure_hook_func(lambda t: t == Words, lambda s, _: frozenset(s.split()))
+
+
 @cache
 def load_language(folder: Path) -> Language:
-    converter = cattrs.Converter()
-    converter.register_structure_hook_func(lambda t: t == Words, lambda s, _: frozenset(s.split()))
     table: dict[str, Any] = {"folder": folder, "home": folder, "judged": (folder / JUDGE).exists()}
     for name in (FACTS, *(name for name in (FORMS, EDITION) if (folder / name).exists())):
         try:
             table = _table(folder / name) | table
-            language = converter.structure(table, Language)
+            language = _converter.structure(table, Language)
         except (OSError, ValueError, cattrs.BaseValidationError) as error:
             raise ModelError(
                 f"{folder} is not a model folder: {name} is unusable ({error})"

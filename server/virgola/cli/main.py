@@ -13,6 +13,8 @@ from virgola.errors import VirgolaError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # numpy has no large products to do here, and starting its threads doubles its import time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = parser().parse_args(argv)
     logging.basicConfig(format="virgola: %(message)s")
     logging.getLogger("virgola").setLevel(logging.INFO if arguments.verbose else logging.WARNING)

@@ -3,14 +3,11 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
-from pathspec import GitIgnoreSpec
-
 from virgola.errors import StorageError
-from virgola.settings.schema import Settings, overlaid
+from virgola.settings.schema import Settings, overlaid, path_spec
 from virgola.settings.store import CONFIG, DATA, PYPROJECT, Ignore, Store, has_tool_table, word_key
 
 T = TypeVar("T")
@@ -46,12 +43,7 @@ def _matches(patterns: tuple[str, ...], path: Path, project: Store | None) -> bo
     root = project.root if project else None
     path = Path(os.path.abspath(path))  # noqa: PTH100 (a link is judged by where it stands)
     name = path.relative_to(root) if root and path.is_relative_to(root) else Path(path.name)
-    return _spec(patterns).match_file(name.as_posix() + "/" * path.is_dir())
-
-
-@lru_cache(maxsize=64)
-def _spec(patterns: tuple[str, ...]) -> GitIgnoreSpec:
-    return GitIgnoreSpec.from_lines(patterns)
+    return bool(patterns) and path_spec(patterns).match_file(name.as_posix() + "/" * path.is_dir())
 
 
 def find_project(folder: Path, workspaces: Sequence[Path] = ()) -> Store | None:

@@ -4,13 +4,16 @@ import difflib
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
-import pathspec
 import regex
 
 from virgola.prose.latex_macros import NO_MACROS, Macros
 from virgola.text.findings import RULES, Severity
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 FORMAT = 1
 AUTO = "auto"
@@ -190,10 +193,17 @@ def _objection(name: str, schema: Mapping[str, Any], value: object) -> str | Non
                 return "its counted repeats are too large"
             regex.compile(value)
         elif name in ("exclude", "overrides.paths"):
-            pathspec.GitIgnoreSpec.from_lines([value])
+            path_spec((value,))
     except (regex.error, ValueError, RecursionError) as error:
         return str(error)
     return None
+
+
+@lru_cache(maxsize=64)
+def path_spec(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec  # Slow to import, and most settings have no patterns.
+
+    return GitIgnoreSpec.from_lines(patterns)
 
 
 class _Overlay:

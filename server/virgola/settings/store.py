@@ -12,7 +12,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-import tomlkit
 from platformdirs import user_config_path
 
 from virgola.errors import StorageError
@@ -171,6 +170,8 @@ class Store:
         self._update(self.data / IGNORES, change)
 
     def disable_rule(self, rule: str) -> None:
+        import tomlkit  # Slow to import, and most runs store nothing.
+
         def change(text: str) -> str:
             document: Any = tomlkit.parse(text)
             table = document["tool"]["virgola"] if self.config.name == PYPROJECT else document
