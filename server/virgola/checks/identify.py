@@ -6,6 +6,7 @@ from functools import lru_cache
 import regex
 
 from virgola.checks.language import Language
+from virgola.inference.guesser import likeliest_language
 from virgola.text.characters import HAN, KANA, OTHER_SCRIPT
 
 FOREIGN = "foreign"
@@ -27,8 +28,9 @@ _CANTONESE = frozenset("嘅咗喺哋唔嘢冇啲佢嚟")
 
 def _telling(text: str, language: Language) -> list[str]:
     """Names are unknown in any language, and most short strings are some abbreviation."""
-    words = (word for word in language.word.findall(text) if _LATIN_WORD.match(word))
-    return [w for w in words if w.islower() and (len(w) > 2 or w in language.words.closed)]
+    closed = language.words.closed
+    words = [w for w in language.word.findall(text) if w.islower() and (len(w) > 2 or w in closed)]
+    return [word for word in words if "a" <= word[0] <= "z" or _LATIN_WORD.match(word)]
 
 
 def _listed_share(text: str, language: Language) -> float:
@@ -77,14 +79,14 @@ class Identifier:
         telling = _telling(text, english)
         if len(telling) < _ENOUGH_WORDS:
             return None
-        known = sum(map(english.dictionary.knows, telling)) / len(telling)
-        own = sum(len(word) > 2 and word in self._only_english for word in telling)
-        others = sum(word in self._never_english for word in english.word.findall(text.lower()))
-        if (known >= 0.8 and others <= own + 1) or own * 4 >= len(telling):
+        own = sum(len(word) > 2 for word in telling if word in self._only_english)
+        if own * 4 >= len(telling):
             return english.code
-        import py3langid  # Its model takes a second to load, and most documents never get this far.
-
-        guess = py3langid.classify(text)[0]
+        known = sum(map(english.dictionary.knows, telling)) / len(telling)
+        others = sum(map(self._never_english.__contains__, english.word.findall(text.lower())))
+        if known >= 0.8 and others <= own + 1:
+            return english.code
+        guess = likeliest_language(text)
         for language in sorted(self._spaced, key=lambda language: language.code != guess):
             if _listed_share(text, language) >= (0.25 if language.code == guess else 0.9):
                 return language.code

@@ -7,6 +7,7 @@ import shlex
 import shutil
 import tomllib
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,6 +23,7 @@ __all__ = [
     "check_files",
     "download_size",
     "is_prepared",
+    "kept",
     "prepared",
 ]
 
@@ -80,32 +82,33 @@ def check_files(package: Path, manifest: Manifest) -> None:
             raise ModelError(f"{package / name} is missing or damaged. Install the model again.")
 
 
-def _build(
-    package: Path,
-    manifest: Manifest,
-    precision: str,
-    target: Path,
-    source: Path | None,
-    report: Report,
-) -> None:
-    from virgola.inference.building.backbone import fetch_backbone
-    from virgola.inference.building.folder import build
-
-    check_files(package, manifest)
-    report(f"Fetching {manifest.backbone.name}", 0)
-    backbone = fetch_backbone(manifest.backbone, source, report, _command(package))
-    report("Preparing the model for this machine", 1)
-    partial = target.with_suffix(".partial")
-    shutil.rmtree(partial, ignore_errors=True)
-    partial.mkdir()
+def _make(target: Path, fill: Callable[[Path], None]) -> None:
+    unfinished = target.with_suffix(".partial")
+    shutil.rmtree(unfinished, ignore_errors=True)
+    unfinished.mkdir()
     try:
-        build(package, manifest, backbone, precision, partial)
-        (partial / _CHECKSUMS).write_text(json.dumps(_checksums(partial)))
-        (partial / _STAMPS).write_text(_stamps(partial))
+        fill(unfinished)
+        (unfinished / _CHECKSUMS).write_text(json.dumps(_checksums(unfinished)))
+        (unfinished / _STAMPS).write_text(_stamps(unfinished))
         shutil.rmtree(target, ignore_errors=True)
-        partial.rename(target)
+        unfinished.rename(target)
     finally:
-        shutil.rmtree(partial, ignore_errors=True)
+        shutil.rmtree(unfinished, ignore_errors=True)
+
+
+def kept(target: Path, fill: Callable[[Path], None]) -> Path:
+    """A folder of the cache, filled anew if it is missing or damaged. Raises OSError."""
+    if _is_intact(target):
+        return target
+    from filelock import FileLock  # Slow to import, and needed on first use alone.
+
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(target.with_suffix(".lock")):
+        if not _is_intact(target):
+            if target.exists():
+                log.info("the cached model in %s is damaged, and is being made again", target)
+            _make(target, fill)
+    return target
 
 
 def _place(manifest: Manifest, precision: str) -> Path:
@@ -136,20 +139,21 @@ def prepared(
     """
     manifest = Manifest.read(package)
     target = _place(manifest, precision)
-    if _is_intact(target):
-        return target
-    from filelock import FileLock  # Slow to import, and needed on first use alone.
+
+    def fill(folder: Path) -> None:
+        from virgola.inference.building.backbone import fetch_backbone
+        from virgola.inference.building.folder import build
+
+        check_files(package, manifest)
+        report(f"Fetching {manifest.backbone.name}", 0)
+        backbone = fetch_backbone(manifest.backbone, source, report, _command(package))
+        report("Preparing the model for this machine", 1)
+        build(package, manifest, backbone, precision, folder)
 
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(target.with_suffix(".lock")):
-            if not _is_intact(target):
-                if target.exists():
-                    log.info("the cached model in %s is damaged, and is being made again", target)
-                _build(package, manifest, precision, target, source, report)
+        return kept(target, fill)
     except OSError as error:
         raise ModelError(
             f"The model cannot be stored in {target.parent} ({error.strerror}). Make room there, "
             f"or set VIRGOLA_CACHE_DIR to another folder, and run `{_command(package)}`."
         ) from error
-    return target
