@@ -48,7 +48,7 @@ def _like_lengths(rows: Sequence[Sequence[int]], tokens: int) -> Iterator[list[i
 
 class Model:
     """The masked model is large and seldom asked, so its graph alone waits for its first use,
-    unless `eager` has it loaded beside the others.
+    unless `eager` has it loaded beside the others. A `light` model's sessions are light.
 
     The `precision` is int8 on a CPU and fp16 on CUDA, unless another is named.
     """
@@ -61,9 +61,11 @@ class Model:
         precision: str | None = None,
         hardware: Hardware = Hardware(),  # noqa: B008 (it is frozen)
         eager: bool = False,
+        light: bool = False,
     ) -> None:
         self._package, self._report, self._source = package, report, source
         self._hardware, self._cuda = hardware, hardware.uses_cuda()
+        self._light = light and not self._cuda
         precision = precision or ("fp16" if self._cuda else "int8")
         self._folder = prepared(package, precision, report, source)
         self._loading, self._loading_splice = threading.Lock(), threading.Lock()
@@ -88,7 +90,7 @@ class Model:
         # Little of a document gets past a screen, so there all cores can go to an edited sentence.
         is_rare = self._stages and name in ("encoder", "head") and self._hardware.workers <= 2
         threads = self._hardware.cores if is_rare else self._hardware.threads_per_batch
-        return Session(self._folder / f"{name}.onnx", self._cuda, threads, self._words)
+        return Session(self._folder / f"{name}.onnx", self._cuda, threads, self._words, self._light)
 
     def graph(self, name: str) -> Session:
         if name not in self._sessions:  # No other graph waits while this one is loaded.
@@ -113,7 +115,9 @@ class Model:
         with self._loading_splice:
             if not self._splice:
                 source = self._source and self._source / SPLICE
-                self._splice = Model(package, self._report, source, hardware=self._hardware)
+                self._splice = Model(
+                    package, self._report, source, hardware=self._hardware, light=True
+                )
             return self._splice
 
     def stage(self, name: str, ids: NDArray[np.int64], earlier: Floats | None) -> list[Floats]:

@@ -9,12 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnxruntime as ort
 from numpy.typing import NDArray
 
 from virgola.errors import ModelError
 from virgola.inference.cuda import CUDA, cuda_works, give_up, why_not_cuda
-from virgola.inference.weights import WORDS
+from virgola.inference.mappings import release
+from virgola.inference.weights import TENSORS, WORDS
 
 __all__ = ["WORDS", "Hardware", "Resident", "Session", "core_count", "cuda_works", "return_memory"]
 
@@ -70,12 +72,29 @@ class Hardware:
         return "fp16" if self.uses_cuda() else "int8"
 
 
-class Session:
-    """A graph, called with its inputs by name. It raises CudaError if it fails on CUDA."""
+def _map_weights(path: Path, options: ort.SessionOptions) -> NDArray[np.uint8] | None:
+    """An older runtime maps or copies the weights by itself, and keeps them resident."""
+    options.add_session_config_entry("session.disable_prepacking", "1")
+    if not hasattr(options, "add_external_initializers_from_files_in_memory"):
+        return None
+    weights = np.memmap(path, np.uint8, "r")
+    options.add_external_initializers_from_files_in_memory([path.name], [weights], [len(weights)])
+    options.add_session_config_entry("session.use_external_initializer_file_buffers_directly", "1")
+    return weights
 
-    def __init__(self, path: Path, cuda: bool, threads: int, words: NDArray[Any] | None) -> None:
+
+class Session:
+    """A graph, called with its inputs by name. It raises CudaError if it fails on CUDA.
+
+    A `light` one reads its weights from their file at each run: slower, but it holds no memory.
+    """
+
+    def __init__(
+        self, path: Path, cuda: bool, threads: int, words: NDArray[Any] | None, light: bool = False
+    ) -> None:
         self._words = {WORDS: words}
         options = ort.SessionOptions()
+        weights = _map_weights(path.with_name(TENSORS), options) if light else None
         options.log_severity_level = _ERRORS_ONLY
         options.intra_op_num_threads = threads
         # Each graph has its own threads. Left spinning, they take the cores from the next graph.
@@ -90,6 +109,8 @@ class Session:
             raise give_up(f"ONNX Runtime put {path.name} on the CPU")
         self._inputs = [value.name for value in self._session.get_inputs()]
         self._outputs = [value.name for value in self._session.get_outputs()]
+        self._mapped = weights, words if WORDS in self._inputs else None
+        release(*self._mapped)
 
     @contextmanager
     def _watched(self) -> Iterator[None]:
@@ -114,9 +135,12 @@ class Session:
         with self._watched():
             self._session.run_with_iobinding(binding)
             binding.synchronize_outputs()
+        release(*self._mapped)
         return list(binding.get_outputs())
 
     def __call__(self, **inputs: NDArray[Any] | Resident) -> list[NDArray[Any]]:
         inputs |= self._words
         with self._watched():
-            return list(self._session.run(None, {name: inputs[name] for name in self._inputs}))
+            outputs = self._session.run(None, {name: inputs[name] for name in self._inputs})
+        release(*self._mapped)
+        return list(outputs)

@@ -14,6 +14,8 @@ LORA_SCALE = 2.0
 
 WORDS = "words"
 """The input of an int8 graph that takes the word embeddings."""
+TENSORS = "tensors.bin"
+"""The file of the runnable graphs' other weights."""
 
 _RENAMES = (
     (r"^(roberta|bert)\.(encoder\.)?", ""),

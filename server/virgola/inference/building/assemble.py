@@ -17,13 +17,12 @@ from onnx import helper
 
 from virgola.inference.building.cutting import GENERATOR, MASKED, around_head
 from virgola.inference.building.screen import ENCODER, staged
-from virgola.inference.weights import LORA_SCALE, WORDS, Floats
+from virgola.inference.weights import LORA_SCALE, TENSORS, WORDS, Floats
 
 TRANSPOSED = "transposed"
 PEAKS = ".input_peaks"
 """After a weight's name: how large each channel of its input gets."""
 
-_DATA = "tensors.bin"
 _ALIGNMENT = 65536
 """ONNX Runtime maps a tensor into memory, and shares it, only if it starts on such a boundary."""
 _QUANTISED_FROM = 500_000
@@ -50,7 +49,7 @@ class _TensorFile:
         kind = helper.np_dtype_to_tensor_dtype(array.dtype)
         tensor = onnx.TensorProto(name=name, dims=array.shape, data_type=kind)
         tensor.data_location = onnx.TensorProto.EXTERNAL
-        place = {"location": _DATA, "offset": self._offsets[key], "length": array.nbytes}
+        place = {"location": TENSORS, "offset": self._offsets[key], "length": array.nbytes}
         for field, value in place.items():
             tensor.external_data.add(key=field, value=str(value))
         return tensor
@@ -192,7 +191,7 @@ def assemble(
     folder: Path,
 ) -> None:
     """Write runnable graphs into `folder`, with the stages of the `screen`, if any."""
-    with (folder / _DATA).open("wb") as data:
+    with (folder / TENSORS).open("wb") as data:
         file = _TensorFile(data)
         for path in graphs:
             model = onnx.load(path, load_external_data=False)
