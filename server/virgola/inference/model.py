@@ -87,9 +87,12 @@ class Model:
         log.info("model %s runs on %s in %s%s", name, self.device, precision, threads)
 
     def _load(self, name: str) -> Session:
-        # Little of a document gets past a screen, so there all cores can go to an edited sentence.
-        is_rare = self._stages and name in ("encoder", "head") and self._hardware.workers <= 2
-        threads = self._hardware.cores if is_rare else self._hardware.threads_per_batch
+        # Little of a document gets to these graphs, so all cores can go to an edited sentence.
+        is_rare = name == _MASKED or (self._stages and name in ("encoder", "head"))
+        hardware = self._hardware
+        threads = (
+            hardware.cores if is_rare and hardware.workers <= 2 else hardware.threads_per_batch
+        )
         return Session(self._folder / f"{name}.onnx", self._cuda, threads, self._words, self._light)
 
     def graph(self, name: str) -> Session:

@@ -101,6 +101,8 @@ class Session:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         # A memory pattern is kept for every input shape, and nearly every batch has a new one.
         options.enable_mem_pattern = False
+        # Each graph's arena would keep all that its largest batch has needed.
+        options.enable_cpu_mem_arena = cuda
         self._device = "cuda" if cuda else "cpu"
         with self._watched():
             providers = [CUDA, _CPU] if cuda else [_CPU]
