@@ -60,11 +60,11 @@ class Dictionary:
     def __init__(self, folder: Path, attached: Iterable[tuple[str, str]] = ()) -> None:
         self._folder = folder
         self._attached = [(regex.compile(pattern), ending) for pattern, ending in attached]
-        self._listed = "\n".join(self._lines(WORDS))
+        self._listed = self._text(WORDS).removesuffix("\n")
         codes = np.frombuffer(f"\n{self._listed}\n".encode("utf-32-le"), np.uint32)
         self._starts = np.flatnonzero(codes == ord("\n")).astype(np.int32).data
         # A common word comes after its namesake with a capital, and wins.
-        self._words = _Index(self._listed.lower().splitlines())
+        self._words = _Index(self._listed.lower().split("\n") if self._listed else [])
         self._holds = lru_cache(_REMEMBERED)(self._look_up)
 
     def _text(self, name: str) -> str:
@@ -110,7 +110,7 @@ class Dictionary:
     def _by_length(self) -> dict[int, tuple[str, NDArray[np.uint32]]]:
         """The words in lower case and run together, and their letters."""
         words = defaultdict(list)
-        for word in self._listed.lower().splitlines():
+        for word in self._listed.lower().split("\n"):
             words[len(word)].append(word)
         joined = {length: "".join(some) for length, some in words.items() if length}
         return {length: (some, _letter_sets(some, length)) for length, some in joined.items()}

@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
@@ -77,9 +77,11 @@ class Model:
         names = sorted({path.stem for path in self._folder.glob("*.onnx")} - {_MASKED})
         names = [_MASKED] * (eager and self.has_masked) + names  # The largest goes first.
         with ThreadPoolExecutor(hardware.cores) as loaders:
-            sessions = loaders.map(self._load, names)
+            loads = [loaders.submit(self._load, name) for name in names]
+            # The tokenizer holds the interpreter, which a graph needs until it is under way.
+            wait(loads, return_when=FIRST_COMPLETED)
             self.vocabulary = Vocabulary((self._folder / TOKENIZER).read_text(encoding="utf-8"))
-            self._sessions = dict(zip(names, sessions, strict=True))
+            self._sessions = {name: load.result() for name, load in zip(names, loads, strict=True)}
         return_memory()
         self.device = "CUDA" if self._cuda else "CPU"
         threads = "" if self._cuda else f", {hardware.cores} threads"

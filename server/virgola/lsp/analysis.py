@@ -163,7 +163,9 @@ class Analysis:
         self.supply.need(snapshot.uri, [share.key for share in kept.shares])
         self._language_names = [language.name for language in document.used_languages()]
         self.send_status()
-        # After an edit, the model is meanwhile at work on the anticipated sentence.
+        if wait and (wanted := next((share for share in kept.shares if share.first), None)):
+            self.supply.bring(wanted.key)
+        # The model is meanwhile being loaded, or is at work on the anticipated sentence.
         found, new = list[Finding](), results_of(kept.shares)
         findings = await placed()
         if not (wait and any(share.first for share in kept.shares)):

@@ -49,13 +49,17 @@ class Supply:
     def is_ready(self, key: ModelKey) -> bool:
         return self._models.state(key) is State.READY
 
-    async def ready(self, key: ModelKey) -> None:
-        """Wait for a model to be loaded, but never for a download. Raises ModelError instead."""
+    def bring(self, key: ModelKey) -> None:
+        """Start a loader, unless the model is ready, is on its way, or has just failed."""
         if time.monotonic() >= self._retry_at.get(key, 0):
             self._models.forget_failure(key)
         is_unsettled = self._models.state(key) in (State.ABSENT, State.FETCHING)
         if is_unsettled and key not in self._starting and key not in self._fetching:
             self._starting[key] = asyncio.create_task(self._start(key))
+
+    async def ready(self, key: ModelKey) -> None:
+        """Wait for a model to be loaded, but never for a download. Raises ModelError instead."""
+        self.bring(key)
         if starting := self._starting.get(key):
             await asyncio.shield(starting)
         if failure := self._models.failures().get(key):

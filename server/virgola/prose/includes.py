@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import regex
 
-from virgola.prose.asciidoc import include_lines
 from virgola.prose.formats import Format
 from virgola.prose.latex_repairs import repaired
 from virgola.prose.tidy import as_saved_plainly
@@ -69,6 +68,8 @@ def _latex(source: Mapped) -> Iterator[Include]:
 
 
 def _asciidoc(source: Mapped, attributes: Mapping[str, str]) -> Iterator[Include]:
+    from virgola.prose.asciidoc import include_lines  # A reader waits until it is needed.
+
     known = {"docdir": ".", **attributes}
     for line in include_lines(source):
         if match := _ASCIIDOC.match(line.text):
