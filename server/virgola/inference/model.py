@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +48,7 @@ def _like_lengths(rows: Sequence[Sequence[int]], tokens: int) -> Iterator[list[i
 
 class Model:
     """The masked model is large and seldom asked, so its graph alone waits for its first use,
-    unless `eager` has it loaded beside the others.
+    unless `eager` has it loaded beside the others. A `light` model's sessions are light.
 
     The `precision` is int8 on a CPU and fp16 on CUDA, unless another is named.
     """
@@ -61,9 +61,11 @@ class Model:
         precision: str | None = None,
         hardware: Hardware = Hardware(),  # noqa: B008 (it is frozen)
         eager: bool = False,
+        light: bool = False,
     ) -> None:
         self._package, self._report, self._source = package, report, source
         self._hardware, self._cuda = hardware, hardware.uses_cuda()
+        self._light = light and not self._cuda
         precision = precision or ("fp16" if self._cuda else "int8")
         self._folder = prepared(package, precision, report, source)
         self._loading, self._loading_splice = threading.Lock(), threading.Lock()
@@ -75,9 +77,11 @@ class Model:
         names = sorted({path.stem for path in self._folder.glob("*.onnx")} - {_MASKED})
         names = [_MASKED] * (eager and self.has_masked) + names  # The largest goes first.
         with ThreadPoolExecutor(hardware.cores) as loaders:
-            sessions = loaders.map(self._load, names)
+            loads = [loaders.submit(self._load, name) for name in names]
+            # The tokenizer holds the interpreter, which a graph needs until it is under way.
+            wait(loads, return_when=FIRST_COMPLETED)
             self.vocabulary = Vocabulary((self._folder / TOKENIZER).read_text(encoding="utf-8"))
-            self._sessions = dict(zip(names, sessions, strict=True))
+            self._sessions = {name: load.result() for name, load in zip(names, loads, strict=True)}
         return_memory()
         self.device = "CUDA" if self._cuda else "CPU"
         threads = "" if self._cuda else f", {hardware.cores} threads"
@@ -85,10 +89,13 @@ class Model:
         log.info("model %s runs on %s in %s%s", name, self.device, precision, threads)
 
     def _load(self, name: str) -> Session:
-        # Little of a document gets past a screen, so there all cores can go to an edited sentence.
-        is_rare = self._stages and name in ("encoder", "head") and self._hardware.workers <= 2
-        threads = self._hardware.cores if is_rare else self._hardware.threads_per_batch
-        return Session(self._folder / f"{name}.onnx", self._cuda, threads, self._words)
+        # Little of a document gets to these graphs, so all cores can go to an edited sentence.
+        is_rare = name == _MASKED or (self._stages and name in ("encoder", "head"))
+        hardware = self._hardware
+        threads = (
+            hardware.cores if is_rare and hardware.workers <= 2 else hardware.threads_per_batch
+        )
+        return Session(self._folder / f"{name}.onnx", self._cuda, threads, self._words, self._light)
 
     def graph(self, name: str) -> Session:
         if name not in self._sessions:  # No other graph waits while this one is loaded.
@@ -113,7 +120,9 @@ class Model:
         with self._loading_splice:
             if not self._splice:
                 source = self._source and self._source / SPLICE
-                self._splice = Model(package, self._report, source, hardware=self._hardware)
+                self._splice = Model(
+                    package, self._report, source, hardware=self._hardware, light=True
+                )
             return self._splice
 
     def stage(self, name: str, ids: NDArray[np.int64], earlier: Floats | None) -> list[Floats]:
