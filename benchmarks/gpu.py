@@ -28,7 +28,7 @@ from virgola.inference.model import Model
 from virgola.inference.sessions import Hardware
 from virgola.inference.trial import SENTENCE, compare, difference, seconds
 
-SENTENCES = (10, 200)
+SENTENCES = (10, 1000)
 
 
 def backbone_shapes(package: Path) -> dict[str, list[int]]:
@@ -76,6 +76,9 @@ def main() -> None:
             return
         comparisons = [compare(package, Hardware("cuda"), count, package) for count in SENTENCES]
         print(*comparisons, sep="\n")
+        _, on_gpu, on_cpu, count = comparisons[-1]
+        words = count * len(SENTENCE.split())
+        print(f"Words a second: {words / on_gpu:,.0f} on CUDA, {words / on_cpu:,.0f} on the CPU.")
         raise SystemExit(not all(comparison.agrees for comparison in comparisons))
 
 
