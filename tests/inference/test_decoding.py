@@ -99,3 +99,11 @@ def test_text_that_spells_a_special_token_is_plain_text(checker):
     _, *inner, last = vocabulary.encode(text).ids
     assert not {vocabulary.mask, last} & set(inner)
     assert vocabulary.decode(inner) == f" {text}"
+
+
+def test_tokens_that_change_places_are_one_change(checker):
+    tokens = checker.model("en").vocabulary.encode("I know what is it now")
+    steps = [Step(tokens.ids[at], at, 0.9, 1, plain=0.9) for at in (1, 2, 3, 5, 4, 6, 7)]
+    [change] = Correction(tokens, np.zeros(0), steps).changes()
+    assert (change.start, change.end) == (4, 6)
+    assert [step.source for step in change.generated] == [5, 4]
