@@ -29,6 +29,7 @@ STOPPED = [
     ("negation", "明日は行き[ません>ます]。", {"code": "ja"}),
     ("name", "We met [Rose>Roses] there.", {}),
     ("name", "Our plan [A>a] is cheap.", {}),
+    ("title", "<a href='a'>Settings</a> [lists>list] the keys.", {"name": "a.html"}),
     ("abbreviation", "It is lazy, [i>in].e., it waits.", {}),
     ("abbreviation", "[E>A].g., a path may be long.", {}),
     ("abbreviation", "It costs ten ([approx>approach]. nine net).", SPELLING),
@@ -47,6 +48,8 @@ STOPPED = [
     ("own-word", "It runs [athermally>thermally].", SPELLING | {"words": {"athermal"}}),
     ("identifier", "The [adress>address] is in `adress`.", SPELLING),
     ("other-name", "[Daniele>Daniel] wrote it.", SPELLING),
+    ("other-name", "[Alexandre>Alexander] Rossi wrote it.", SPELLING),
+    ("clipped", "We were just [sittin>sitting]' there.", SPELLING),
     ("term", "The [trie>tree] is full. A trie holds names.", SPELLING),
     ("term", "It runs [athermally>thermally]. An athermal lens is an athermal part.", SPELLING),
     ("term", "We like [Scrapy>Scrappy]. They use Scrapy too.", SPELLING),
@@ -56,6 +59,7 @@ STOPPED = [
     ("no-subject", "- [Returns>Return] early on failure.", {}),
     ("short-clauses", "Sounds good[,>;] see you then.", SPLICE),
     ("short-clauses", "- It is slow[,>;] avoid it.", SPLICE),
+    ("gloss", "The cache is cold[,>;] that is, it holds nothing.", SPLICE),
 ]
 PASSED = [
     ("She [walk>walks] home.", {}),
@@ -71,6 +75,8 @@ PASSED = [
     ("Keep it [seperate>separate]. It is a seperate file.", SPELLING),
     ("Come on [Wendesday>Wednesday]. We shut on Wendesday.", SPELLING),
     ("[Amercia>America] is large.", SPELLING),
+    ("**Settings** [is>are] saved.", {}),
+    ("It failed[,>;] that is the trouble.", SPLICE),
     ("We sell fresh [apple's>apples].", {}),
     ("It rained[,>;] we left.", SPLICE),
     ("Lui [e>è] qui con noi.", {"code": "it"}),

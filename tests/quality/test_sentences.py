@@ -7,7 +7,7 @@ from virgola.text.edits import apply_edits
 from virgola.text.findings import first_fixes
 
 ROOT = Path(__file__).parents[2]
-FALSELY_WARNED = {"editors.md", "server.md"}
+FALSELY_WARNED = {"editors.md"}
 LINES = Path(__file__).with_name("sentences.tsv").read_text(encoding="utf-8").splitlines()
 KNOWN_MISS = pytest.mark.xfail(strict=True, reason="a known miss of the shipped weights")
 

@@ -54,10 +54,11 @@ def _interned(words: frozenset[str]) -> frozenset[str]:
     return words
 
 
-def _facts(sentence: Sentence) -> tuple[object, ...]:
+def _facts(sentence: Sentence, found: Iterable[Suggestion]) -> tuple[object, ...]:
     """All but its place in the source."""
     passage, block, *rest = sentence
-    return passage, *rest, block.prose.text, block.kind, block.role, block.anchor
+    links = [sentence.follows_link(edit.start) for each in found for edit in each.edits[:1]]
+    return passage, *rest, links, block.prose.text, block.kind, block.role, block.anchor
 
 
 def _verdicts(
@@ -85,7 +86,7 @@ def judged(
             continue
         language = document.languages[sentence.language].in_edition(settings.edition)
         hand = sentence.traditional and document.hand
-        facts = found, language, shared, chosen, hand, _facts(sentence)
+        facts = found, language, shared, chosen, hand, _facts(sentence, found)
         known = document.precedents.get(sentence.passage)
         if not (known and known.facts == facts and surroundings.confirms(known.told)):
             around = replace(surroundings, told={})

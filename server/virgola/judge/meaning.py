@@ -22,6 +22,7 @@ _QUOTED = regex.compile(
     r"""(?<![A-Za-z\d])(["'])(?=\S)(?<inner>(?:(?!\1).|'(?=\w))+?)\1(?![A-Za-z\d])|[「『](?<inner>[^」』]+)"""
 )
 _SIC = regex.compile(r"(?i)(?:\W*+\w++){0,4}?\W*?[\[(（]\W*+(?:sic|ママ|原文如此|原文ママ)\b")
+_PLURAL_TITLE = regex.compile(r"(?r)\b\p{Lu}\pL+s \Z")
 _POINTS = regex.compile(r" ?(?:-+>|=>|→|⇒)")
 _MENTIONED_WORDS, _MENTIONED_CHARACTERS = 3, 6
 _REACH, _SURELY_SHORT = 16, 4
@@ -68,6 +69,13 @@ def name(case: Case) -> bool:
         if word.lower() in case.words[0] or (len(word) == 1 and word not in case.edit.text)
         if letters(case.old) != letters(case.edit.text) or len(word) == 1
     )
+
+
+def title(case: Case) -> bool:
+    """A link names one page, even in the plural: "Settings lists the keys"."""
+    if case.rule != "agreement" or not _PLURAL_TITLE.search(case.before):
+        return False
+    return case.old.endswith("s") and case.sentence.follows_link(case.edit.start)
 
 
 def abbreviation(case: Case) -> bool:

@@ -8,6 +8,7 @@ from virgola.prose.blocks import Role
 _NOT_IN_TERSE_TEXT = {"capitalization", "missing-word", "optional-comma", "punctuation"}
 _CLIPPED = {Role.ITEM, Role.CELL, Role.COMMENT}
 _SHORT_CLAUSE, _SHORT_CLAUSES = 3, 7
+_GLOSS = regex.compile(r", (?:that is(?: to say)?,|i\.e\.|e\.g\.|namely|cioè|ossia|ovvero)")
 _CLAUSE_START = regex.compile(r"(?r)[^,;:]*\Z")
 
 
@@ -44,6 +45,11 @@ def no_subject(case: Case) -> bool:
     )
     inflects = case.rule in ("agreement", "word-form", "tense") and gone[0] not in classes.subjects
     return inflects and bool(is_verb or (clipped and gone[0] not in classes.closed))
+
+
+def gloss(case: Case) -> bool:
+    """In "it glows, that is, it gives off light", the second clause only restates the first."""
+    return case.rule == "comma-splice" and bool(_GLOSS.match(case.text, case.edit.start))
 
 
 def short_clauses(case: Case) -> bool:

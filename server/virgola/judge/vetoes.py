@@ -22,6 +22,7 @@ VETOES = (
     Veto("number", "it would change a number", meaning.number, _MODEL),
     Veto("negation", "it would add or remove a negation", meaning.negation, _MODEL),
     Veto("name", "it would change a name", meaning.name, _MODEL),
+    Veto("title", "the link before it names one page", meaning.title, _MODEL),
     Veto("abbreviation", "this belongs to an abbreviation", meaning.abbreviation, _ALL),
     Veto("mention", "the words are quoted, or mentioned as words", meaning.mention, _ALL),
     Veto("possessive", "what it owns may be understood", meaning.possessive, _MODEL),
@@ -34,10 +35,12 @@ VETOES = (
     Veto("identifier", "the file uses the word in code or a link", vocabulary.identifier, _ALL),
     Veto("other-name", "it may be another name", vocabulary.other_name, {Proposer.SPELLING}),
     Veto("term", "the word recurs, so it is a term", vocabulary.term, {Proposer.SPELLING}),
+    Veto("clipped", "the apostrophe marks speech", vocabulary.clipped, {Proposer.SPELLING}),
     Veto("fragment", "this is not a whole sentence", register.fragment, _GRAMMAR),
     Veto("comment", "comments may leave articles out", register.comment_article, _MODEL),
     Veto("no-subject", "such text may leave its subject out", register.no_subject, _MODEL),
     Veto("short-clauses", "a comma may join them", register.short_clauses, _GRAMMAR),
+    Veto("gloss", "the comma leads to an explanation", register.gloss, _GRAMMAR),
 )
 
 

@@ -1,5 +1,7 @@
 """Vetoes that keep the writer's words: their terms, their word list and their dialect."""
 
+import regex
+
 from virgola.checks.dictionary import stems
 from virgola.checks.kinds import letters
 from virgola.checks.spelling import slip_cost
@@ -11,6 +13,7 @@ from virgola.text.edits import apply_edits
 _HABIT_COST, _LONG_HABIT_COST, _LONG = 0.5, 0.8, 7
 """A doubled or swapped letter, or a vowel of a long word, is a slip that a writer repeats."""
 _SHORTEST_STEM = 4
+_SURNAME = regex.compile(r" \p{Lu}\p{Ll}")
 
 
 def rare_word(case: Case) -> bool:
@@ -68,11 +71,22 @@ def identifier(case: Case) -> bool:
 def other_name(case: Case) -> bool:
     """Daniele is no slip for Daniel, though Amercia is one for America."""
     old, new, facts = case.old, case.edit.text, case.language.spelling
-    if not (old[0].isupper() and case.language.dictionary.is_name(new)):
+    if not old[0].isupper():
+        return False
+    is_name = case.language.dictionary.is_name(new)
+    if (is_name or " " in new) and _SURNAME.match(case.after) and new not in facts.common_names:
+        return True
+    if not is_name:
         return False
     return (
         new not in facts.common_names and slip_cost(old.lower(), new.lower(), facts) > _HABIT_COST
     )
+
+
+def clipped(case: Case) -> bool:
+    """As in "kickin' it" and "rock'n roll"."""
+    is_cut = case.old.endswith("in") and case.after.startswith("'")
+    return is_cut or case.old.endswith("'n")
 
 
 def term(case: Case) -> bool:

@@ -19,6 +19,8 @@ _WINDOW = 4_000
 """The splitter slows down on very long paragraphs, so it gets them a part at a time."""
 _ENDING = 9
 """Room for a final mark, and the quotes and brackets after it."""
+_SHORTEST_TARGET = 4
+"""More than the marks that close emphasis."""
 _CUTS = (r"[.!?][\"')]* |[。！？]", "[;:] |[；：]", ", |[，、]", " ")
 _SUBSTANCE = r"(?:[^\s\p{So}•]|\ufffc)"
 _CORE = regex.compile(rf"(?![)\]]){_SUBSTANCE}(?:.*{_SUBSTANCE})?")
@@ -75,6 +77,11 @@ class Sentence(NamedTuple):
     def terse(self) -> bool:
         """Headings, labels and the like leave out articles, and have their own capitals."""
         return self.block.kind is Kind.FRAGMENT and not _CLOSED.search(self.text)
+
+    def follows_link(self, at: int) -> bool:
+        """Whether a link, or markup as long, closes the word before the one that starts there."""
+        prose, space = self.block.prose, self.within.start + at - 1
+        return at > 1 and prose.starts[space] - prose.ends[space - 1] >= _SHORTEST_TARGET
 
 
 def _pieces(text: str, start: int, end: int, limit: int) -> Iterator[Span]:
