@@ -15,6 +15,7 @@ from virgola.checks.sound import check_sounds
 from virgola.checks.spelling import check_spelling
 from virgola.checks.splice import check_splices
 from virgola.checks.suggestion import Proposer, Suggestion, without_collisions
+from virgola.checks.swaps import with_swaps
 from virgola.inference.decoding import Correction, correct
 from virgola.inference.model import Model
 from virgola.text.edits import Edit
@@ -99,7 +100,10 @@ def _propose(
 def _weighed(
     model: Model, language: Language, texts: Sequence[str], found: list[list[Suggestion]]
 ) -> list[list[Suggestion]]:
-    return with_fits(model, texts, found) if language.judged and model.has_masked else found
+    if not (language.judged and model.has_masked):
+        return found
+    found = with_fits(model, texts, found)
+    return found if language.spaced else with_swaps(model, texts, found)
 
 
 def _revised(
