@@ -1,9 +1,12 @@
+import shutil
+
 import pytest
 
 from support import marked_edit
 from virgola.checks.forms import check_forms
-from virgola.checks.language import MODELS, languages_in
+from virgola.checks.language import MODELS, languages_in, load_language
 from virgola.engine.wording import worded
+from virgola.errors import ModelError
 from virgola.text.edits import apply_edits
 from virgola.text.findings import RULES
 
@@ -22,6 +25,13 @@ def test_each_form_has_a_rule_an_example_and_its_reasons():
     for code, form in FORMS:
         assert form.rule in RULES and "[" in form.examples[0]
         assert {*form.reason} == {code, "en"}
+
+
+def test_a_form_that_would_match_everywhere_is_refused(tmp_path):
+    shutil.copy(MODELS / "zh/language.toml", tmp_path)
+    (tmp_path / "forms.toml").write_text('[[forms]]\nrule = "particle"\nreason.en = "Wrong"\n')
+    with pytest.raises(ModelError, match=r"forms\.toml is unusable"):
+        load_language(tmp_path)
 
 
 @pytest.mark.parametrize(

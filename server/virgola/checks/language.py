@@ -126,6 +126,10 @@ class Form:
     examples: list[str] = field(default_factory=list)
     """Sentences with `[wrong>right]` in them, and sound ones without. They run as tests."""
 
+    def __post_init__(self) -> None:
+        if not (self.pattern or self.swaps):
+            raise ValueError("a form needs a pattern or swaps")
+
     @property
     def wrong(self) -> str:
         return self.pattern or f"(?i:{'|'.join(map(regex.escape, self.swaps))})"
