@@ -110,8 +110,12 @@ def test_settings_silence_a_finding(checker, settings):
 
 
 def test_higher_sensitivity_only_adds_findings(checker, example):
+    text = example + (
+        "\nIn the last year I make research on topic of the pollution in big city. It was very "
+        "interested for me, but I have not enough time for finish all experiment which I planned."
+    )
     low, normal, high = (
-        set(findings_of(checker, example, sensitivity=s)) for s in ("low", "normal", "high")
+        set(findings_of(checker, text, sensitivity=s)) for s in ("low", "normal", "high")
     )
     assert low <= normal <= high
     assert low < high

@@ -109,12 +109,12 @@ def test_a_screen_of_format_2_decides_which_sentences_go_on(tmp_path, monkeypatc
     shipped = Model(ENGLISH / "learner")
     monkeypatch.setenv("VIRGOLA_CACHE_DIR", str(tmp_path / "cache"))
     ids = np.array([shipped.vocabulary.encode("We left.").ids])
-    [own], _ = shipped.stage("stage-02", ids, None)
+    [own], _ = shipped.stage("stage-04", ids, None)
     unlike = np.linalg.svd(own)[2][len(own) :][:64].T
     head = {"hidden": unlike, "hidden_bias": np.zeros(64), "output": np.full((64, 1), 10)}
     head["output_bias"] = np.array([-20])
     folder = as_released(tmp_path / "mine")
-    save_file({f"2.{name}": t.astype("e", "C") for name, t in head.items()}, folder / SCREEN)
+    save_file({f"4.{name}": t.astype("e", "C") for name, t in head.items()}, folder / SCREEN)
     manifest = replace(Manifest.read(folder).with_file(folder / SCREEN), format=2)
     (folder / MANIFEST).write_text(manifest.to_json())
     passed, wrong = correct(Model(folder), ["We left.", WRONG])

@@ -59,6 +59,7 @@ STOPPED = [
     ("no-subject", "- [Returns>Return] early on failure.", {}),
     ("short-clauses", "Sounds good[,>;] see you then.", SPLICE),
     ("short-clauses", "- It is slow[,>;] avoid it.", SPLICE),
+    ("aside", "The key, and its value, [are>is] kept.", {}),
     ("gloss", "The cache is cold[,>;] that is, it holds nothing.", SPLICE),
 ]
 PASSED = [

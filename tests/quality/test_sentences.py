@@ -7,7 +7,6 @@ from virgola.text.edits import apply_edits
 from virgola.text.findings import first_fixes
 
 ROOT = Path(__file__).parents[2]
-FALSELY_WARNED = {"editors.md"}
 LINES = Path(__file__).with_name("sentences.tsv").read_text(encoding="utf-8").splitlines()
 KNOWN_MISS = pytest.mark.xfail(strict=True, reason="a known miss of the shipped weights")
 
@@ -34,11 +33,7 @@ def test_sound_text_is_left_alone(checker, outcome, rule, text):
 
 
 @pytest.mark.parametrize(
-    "page",
-    [
-        pytest.param(page, marks=KNOWN_MISS if page.name in FALSELY_WARNED else (), id=page.name)
-        for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-    ],
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
 )
 def test_the_manual_draws_no_warning(checker, page):
     findings = findings_of(checker, page.read_text(encoding="utf-8"))

@@ -17,6 +17,8 @@ _MOST_ODDS = 12.0
 _SCALE = 4.0
 """Log-probabilities are divided by this, so that one penalty suits all the weights."""
 _COMPANY_FROM = 0.6
+_PLAIN_FROM = 0.98
+"""From this doubt, a word that fails to agree has one repair, whatever else would fit there."""
 _FOREIGN = {
     True: regex.compile(rf"[\d{STAND_IN}]|\s[\"(]?\p{{Lu}}\pL"),
     False: regex.compile(rf"[\d{STAND_IN}A-Za-z《》]"),
@@ -60,6 +62,7 @@ def _of_model(case: Case) -> Evidence:
     evidence = {
         "confidence": log_odds(suggestion.confidence),
         "doubt": log_odds(suggestion.doubt),
+        "plain-agreement": case.rule == "agreement" and suggestion.doubt >= _PLAIN_FROM,
         "null": suggestion.null,
         action: 1.0,
         f"rule.{case.rule}": 1.0,

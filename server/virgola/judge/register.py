@@ -9,6 +9,7 @@ _NOT_IN_TERSE_TEXT = {"capitalization", "missing-word", "optional-comma", "punct
 _CLIPPED = {Role.ITEM, Role.CELL, Role.COMMENT}
 _SHORT_CLAUSE, _SHORT_CLAUSES = 3, 7
 _GLOSS = regex.compile(r", (?:that is(?: to say)?,|i\.e\.|e\.g\.|namely|cioè|ossia|ovvero)")
+_AND_ASIDE = regex.compile(r"(?r), (?:and|or) [^,;:]+, \Z")
 _CLAUSE_START = regex.compile(r"(?r)[^,;:]*\Z")
 
 
@@ -50,6 +51,11 @@ def no_subject(case: Case) -> bool:
 def gloss(case: Case) -> bool:
     """In "it glows, that is, it gives off light", the second clause only restates the first."""
     return case.rule == "comma-splice" and bool(_GLOSS.match(case.text, case.edit.start))
+
+
+def aside(case: Case) -> bool:
+    """In "the key, and its value, are kept", the aside may count toward the subject or not."""
+    return case.rule == "agreement" and bool(_AND_ASIDE.search(case.before))
 
 
 def short_clauses(case: Case) -> bool:

@@ -40,6 +40,7 @@ VETOES = (
     Veto("comment", "comments may leave articles out", register.comment_article, _MODEL),
     Veto("no-subject", "such text may leave its subject out", register.no_subject, _MODEL),
     Veto("short-clauses", "a comma may join them", register.short_clauses, _GRAMMAR),
+    Veto("aside", "the aside may be part of the subject", register.aside, _MODEL),
     Veto("gloss", "the comma leads to an explanation", register.gloss, _GRAMMAR),
 )
 
