@@ -197,9 +197,9 @@ def test_a_screen_is_fitted_and_served(tmp_path, monkeypatch):
     Path("tiny.toml").write_text(f"{TINY}screen = {{ layers = [5], sentences = 60 }}")
     Path("clean.txt").write_text("The sun is warm.\n")
     verbs = {n: "has" if n % 3 else "have" for n in range(2, 62)}
-    pairs = (f"She {verb} {n} hens.\tShe has {n} hens.\n" for n, verb in verbs.items())
+    pairs = (f"She {verb} {n} books.\tShe has {n} books.\n" for n, verb in verbs.items())
     Path("pairs.tsv").write_text("".join(pairs))
     assert main(["screen", "tiny.toml", "--data", ".", "--model", "en"]) == 0
-    texts = [f"She {verb} {n} hens." for verb in ("has", "have") for n in range(70, 80)]
+    texts = [f"She {verb} {n} books." for verb in ("has", "have") for n in range(70, 80)]
     found = [bool(correction.steps) for correction in correct(Model(Path("en")), texts)]
     assert sum(found[:10]) < 3 and sum(found[10:]) > 5
