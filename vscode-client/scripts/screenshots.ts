@@ -23,7 +23,8 @@ async function capture(name: string, theme: string): Promise<void> {
     await editor.open("letter.md");
     await page.keyboard.press("Control+b");
     await page.locator(".squiggly-warning").first().waitFor();
-    await editor.status(/Virgola: English · \w+\s*$/);
+    // No device is named if the disk cache has every result.
+    await editor.status(/Virgola: English( · \w+)?\s*$/);
     await page.setViewportSize({ width: 960, height: 540 });
     await editor.moveTo(7, 22);
     await editor.quickFix(FIX);
