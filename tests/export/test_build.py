@@ -32,7 +32,7 @@ warmup_steps = 1
 noise = {{ weights = {{ doubled = 1 }} }}
 model = {{ backbone = "stand/in", revision = "{REVISION}", decoder_width = 32 }}
 screen = {{ layers = [1], sentences = 200 }}
-judge = {{ trials = [{{ files = ["pairs.tsv"], sentences = 30 }}] }}
+judge = {{ trials = [{{ files = ["pairs.tsv"], sentences = 30, weight = 30.0 }}] }}
 stages = [
   {{ name = "slips", tokens = 16000, sources = [{{ files = ["pairs.tsv"], share = 1 }}] }},
   {{ name = "mined", tokens = 2000, sources = [
