@@ -81,6 +81,8 @@ PASSED = [
     ("We sell fresh [apple's>apples].", {}),
     ("It rained[,>;] we left.", SPLICE),
     ("Lui [e>è] qui con noi.", {"code": "it"}),
+    ("Non c'è [ne>né] pane né vino.", {"code": "it"}),
+    ("La prova ha [funzionata>funzionato] bene.", {"code": "it"}),
     ("他跑[的>得]很快，我们追不上。", {"code": "zh"}),
 ]
 

@@ -36,13 +36,14 @@ def _same_word(a: str, b: str, language: Language) -> bool:
     return bool(inflected) or derived or b in language.dictionary.irregular.get(a, ())
 
 
-def _agree_differently(a: str, b: str, language: Language) -> bool:
-    return any(
-        b == a.removesuffix(own) + other
+def agreeing_forms(word: str, language: Language) -> set[str]:
+    """What the word would be with another number, gender or person. Some of them are no words."""
+    return {
+        word.removesuffix(own) + other
         for endings in language.words.agreement_endings
         for own, other in permutations(endings.split("/"), 2)
-        if a.endswith(own)
-    )
+        if word.endswith(own)
+    }
 
 
 def _is_past(word: str, language: Language) -> bool:
@@ -107,7 +108,7 @@ def kind_of(edit: Edit, sentence: str, language: Language) -> str:
         return "extra-word" if gone else "missing-word"
     if len(gone) == len(come) == 1:
         short, long = sorted([*gone, *come], key=len)
-        if _agree_differently(short, long, language) and short not in classes.closed:
+        if long in agreeing_forms(short, language) and short not in classes.closed:
             return "agreement"
         related = _same_word(short, long, language) or changed <= classes.auxiliaries
         if related and _changes_tense(changed, _words(sentence[: edit.start], language), language):

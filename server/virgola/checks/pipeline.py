@@ -9,6 +9,7 @@ from rapidfuzz.distance import Indel
 from virgola.checks.forms import check_forms
 from virgola.checks.grammar import grammar_suggestions, proposals, suspect_commas
 from virgola.checks.language import Language
+from virgola.checks.lookalikes import with_lookalikes
 from virgola.checks.masked import with_fits
 from virgola.checks.revision import Revision
 from virgola.checks.sound import check_sounds
@@ -91,6 +92,8 @@ def _propose(
         *grammar_suggestions(found, sentence, language),
         *check_sounds(model, language, sentence),
     ]
+    if language.spaced and language.judged:
+        rivals = with_lookalikes(model, language, sentence, correction, rivals)
     joiners = language.splice
     if joiners and (suspects := suspect_commas(correction, found, sentence, joiners.suspect_from)):
         rivals += check_splices(model.splice_model, joiners, sentence, suspects)

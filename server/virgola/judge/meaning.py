@@ -48,7 +48,7 @@ def number(case: Case) -> bool:
 
 def negation(case: Case) -> bool:
     negations = case.language.words.negations
-    if case.rule == "repeated-word" or letters(case.old) == letters(case.edit.text):
+    if case.rule in ("repeated-word", "accent") or letters(case.old) == letters(case.edit.text):
         return False
     if case.language.spaced:
         old, new = (sum(w in negations or w.endswith("n't") for w in some) for some in case.words)

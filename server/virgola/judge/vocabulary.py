@@ -22,7 +22,10 @@ def rare_word(case: Case) -> bool:
     if not language.spaced:
         return False
     gone = case.words[0] if letters(case.old) != letters(case.edit.text) else []
-    return not all(map(language.dictionary.lists, [*gone, *language.word.findall(case.edit.text)]))
+    words, dictionary = [*gone, *language.word.findall(case.edit.text)], language.dictionary
+    if case.rule == "agreement" and any(map(dictionary.lists, words)):  # A word's rarer form.
+        return not all(map(dictionary.knows, words))
+    return not all(map(dictionary.lists, words))
 
 
 def dialect(case: Case) -> bool:
