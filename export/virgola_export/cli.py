@@ -94,6 +94,12 @@ def _italian_words(arguments: argparse.Namespace) -> None:
     write_dictionary(arguments.data, arguments.out)
 
 
+def _homophones(arguments: argparse.Namespace) -> None:
+    from virgola_export.dictionaries.homophones import write_chinese, write_japanese
+
+    {"zh": write_chinese, "ja": write_japanese}[arguments.code](arguments.out)
+
+
 def _spelling(arguments: argparse.Namespace) -> None:
     from virgola_export.fit.spelling import fit_spelling
 
@@ -185,6 +191,9 @@ def _parser() -> argparse.ArgumentParser:
     english.set_defaults(command=_english_words)
     italian = languages.add_parser("it", parents=[data, out], help="from Morph-it! and wordfreq")
     italian.set_defaults(command=_italian_words)
+    for code, source in {"zh": "pypinyin", "ja": "UniDic"}.items():
+        sounds = languages.add_parser(code, parents=[out], help=f"from {source} and wordfreq")
+        sounds.set_defaults(command=_homophones, code=code)
     spelling = commands.add_parser(
         "spelling", parents=[data], help="fit the spelling check's weights"
     )

@@ -63,7 +63,8 @@ def write_card(
     lines = [
         f"# Virgola's {load_language(folder).name} model, {recipe.edition} edition\n",
         "`virgola-export build` wrote this card. Virgola's manual has the model's scores, in "
-        "docs/quality.md. Its limits and its word lists' credits are in docs/languages.md.\n",
+        "docs/quality.md. Its limits are in docs/languages.md, and its word lists' credits in "
+        "NOTICES.md.\n",
         "| | |\n|---|---|",
         f"| Terms | {terms}. The MIT licence of Virgola's code does not cover the weights |",
         f"| Backbone | `{recipe.model.backbone}`, not included. `manifest.json` has its revision |",

@@ -15,6 +15,7 @@ from rapidfuzz.distance import OSA
 WORDS, TERMS, DIALECTS, IRREGULAR = "words.txt", "terms.txt", "dialects.tsv", "irregular.tsv"
 JARGON = "jargon.txt"
 """Further terms that no corpus supplied, with any white space between them."""
+HOMOPHONES = "homophones.txt"
 
 WORD = regex.compile(r"[\pL\pN\pM]+(?:'\pL+)*")
 
@@ -138,6 +139,11 @@ class Dictionary:
         (first, second), *pairs = (line.split("\t") for line in lines)
         into_first = {b: a for a, b in pairs}
         return {first: into_first, second: {a: b for b, a in into_first.items()}}
+
+    @cached_property
+    def homophones(self) -> dict[str, list[str]]:
+        """Each word or character, with all that are read like it, the commonest first."""
+        return {word: group for group in map(str.split, self._lines(HOMOPHONES)) for word in group}
 
     @cached_property
     def irregular(self) -> dict[str, frozenset[str]]:

@@ -148,7 +148,7 @@ class Language:
     """By rule, what is shown if the folder has no judge."""
     words: WordClasses
     spaced: bool = True
-    """Whether spaces part its words. Only such a language has a dictionary."""
+    """Whether spaces part its words. Only such a language has a spelling check."""
     simplified: bool = False
     """Whether it is Chinese in simplified characters, so that a traditional one is foreign."""
     second_pass: bool = False

@@ -11,12 +11,12 @@ from virgola.checks.grammar import grammar_suggestions, proposals, suspect_comma
 from virgola.checks.language import Language
 from virgola.checks.lookalikes import with_lookalikes
 from virgola.checks.masked import with_fits
+from virgola.checks.retyping import with_retyping
 from virgola.checks.revision import Revision
 from virgola.checks.sound import check_sounds
 from virgola.checks.spelling import check_spelling
 from virgola.checks.splice import check_splices
 from virgola.checks.suggestion import Proposer, Suggestion, without_collisions
-from virgola.checks.swaps import with_swaps
 from virgola.inference.decoding import Correction, correct
 from virgola.inference.model import Model
 from virgola.text.edits import Edit
@@ -106,7 +106,7 @@ def _weighed(
     if not (language.judged and model.has_masked):
         return found
     found = with_fits(model, texts, found)
-    return found if language.spaced else with_swaps(model, texts, found)
+    return found if language.spaced else with_retyping(model, language, texts, found)
 
 
 def _revised(

@@ -51,6 +51,16 @@ def _tagger() -> GenericTagger:
     return GenericTagger(f'-d "{DICDIR}" -r "{DICDIR}/mecabrc"')
 
 
+def morphemes_of(sentence: str) -> list[Morpheme]:
+    words = []
+    for node in _tagger()(sentence):
+        word, fields = Morpheme(node.surface), [*node.feature, *[""] * 18]
+        word.part, word.subpart, _, _, word.conjugation, word.form = fields[:6]
+        word.base, word.reading = fields[10] or word, fields[17]
+        words.append(word)
+    return words
+
+
 def _morphemes(words: Words) -> Sequence[Morpheme]:
     return cast(Sequence[Morpheme], words)
 
@@ -80,13 +90,7 @@ class JapaneseSlips(Slips):
         }
 
     def split(self, sentence: str) -> Words:
-        words = []
-        for node in _tagger()(sentence):
-            word, fields = Morpheme(node.surface), [*node.feature, *[""] * 18]
-            word.part, word.subpart, _, _, word.conjugation, word.form = fields[:6]
-            word.base, word.reading = fields[10] or word, fields[17]
-            words.append(word)
-        return words
+        return morphemes_of(sentence)
 
     def may_be_code(self, word: str, after_article: bool) -> bool:
         return bool(regex.fullmatch(r"[A-Za-z]+|[\p{Katakana}ー]{3,}", word))
@@ -167,7 +171,7 @@ class JapaneseSlips(Slips):
         """The words with kanji that each reading converts to."""
         spellings: dict[str, Counter[str]] = defaultdict(Counter)
         for text, count in self.counts.items():
-            if _KANJI.search(text) and len(found := _morphemes(self.split(text))) == 1:
+            if _KANJI.search(text) and len(found := morphemes_of(text)) == 1:
                 spellings[found[0].reading][text] = count
         return spellings
 
