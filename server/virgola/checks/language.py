@@ -151,6 +151,8 @@ class Language:
     """Whether spaces part its words. Only such a language has a spelling check."""
     simplified: bool = False
     """Whether it is Chinese in simplified characters, so that a traditional one is foreign."""
+    keys: tuple[str, ...] = ()
+    """Alphabets whose letters are each one keystroke, if no spelling check tries them."""
     second_pass: bool = False
     """Whether a sentence is read again once its sure corrections are applied."""
     splice: Joiners | None = None

@@ -52,6 +52,8 @@ def negation(case: Case) -> bool:
         return False
     if case.language.spaced:
         old, new = (sum(w in negations or w.endswith("n't") for w in some) for some in case.words)
+    elif case.rule == "word-order":
+        return False
     else:
         readings = case.text, apply_edits(case.text, [case.edit])
         old, new = (sum(map(reading.count, negations)) for reading in readings)
