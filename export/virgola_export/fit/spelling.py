@@ -16,13 +16,14 @@ from virgola.checks.spelling import Evidence, Merit, evidence, merits, unknown_w
 from virgola.engine.checker import Checker
 from virgola.text.characters import plain
 from virgola.text.edits import Edit, apply_edits
+from virgola_export.data import own
 from virgola_export.data.corpora import Pair, corpus_format, read_lines, read_pairs, read_rows
 from virgola_export.data.terms import open_files
 from virgola_export.fit.regression import minimise
 
 _SAMPLES = {
     "en": {"en/doc_typos/train.*": 450, "en/eracond/train.*": 60, "en/clean_*/train.*": 900},
-    "it": {"it/merlin_th/train.*": 700, "it/clean_*/train.*": 700},
+    "it": {"it/merlin_th/train.*": 500, "own/it/native-*": 400, "it/clean_*/train.*": 700},
 }
 """How many unknown words to take from each. Only open corpora are read."""
 _PLANTED = 450
@@ -37,8 +38,14 @@ class Sample(NamedTuple):
     changed: bool
 
 
+def _files(pattern: str, data: Path) -> list[Path]:
+    if pattern.startswith(own.OWN):
+        return sorted(own.FOLDER.glob(pattern.removeprefix(own.OWN)))
+    return open_files(pattern, data)
+
+
 def _pairs(path: Path) -> list[Pair]:
-    if corpus_format(path) == "tsv":
+    if corpus_format(path) != "txt":
         return list(read_pairs(path))
     return [Pair(plain(line), plain(line)) for line in read_lines(path)]
 
@@ -77,7 +84,7 @@ def _samples(checker: Checker, code: str, pairs: list[Pair]) -> Iterator[Sample]
 def fit_spelling(checker: Checker, data: Path, code: str = "en") -> tuple[Merit, Evidence]:
     samples = [*islice(_samples(checker, code, _planted(code, data, Random(0))), _PLANTED)]
     for pattern, count in _SAMPLES[code].items():
-        pairs = [pair for path in open_files(pattern, data) for pair in _pairs(path)]
+        pairs = [pair for path in _files(pattern, data) for pair in _pairs(path)]
         Random(0).shuffle(pairs)
         samples += islice(_samples(checker, code, pairs), count)
     pad = torch.nn.utils.rnn.pad_sequence

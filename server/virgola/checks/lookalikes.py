@@ -29,6 +29,8 @@ _MOST_NEAR = 2
 _LEAST_FIT, _LEAST_GAIN = -7.0, 2.0
 """What the masked model has to think of a near word: by itself, and against the writer's."""
 _LEAST_SOUNDNESS = 0.5
+_FOR_AN_ACCENT = 5.0
+"""An accent is left off so much oftener than a wrong letter is typed."""
 
 
 def _is_unsettled(language: Language, text: str, own: Suggestion) -> bool:
@@ -58,6 +60,10 @@ def _near_words(model: Model, language: Language, text: str, span: Span) -> list
     return sorted(fitting, key=lambda w: -weighed(language.spelling.merit, found[w]))[:_MOST_NEAR]
 
 
+def _for_likeness(edit: Edit, text: str) -> float:
+    return _FOR_AN_ACCENT if unaccented(edit.text) == edit.span.of(text) else 1.0
+
+
 def _all_stay(correction: Correction, but: Span | None = None) -> float:
     """The chance that no token has to go, `but` for those in a span."""
     ends, stays = np.array(correction.tokens.ends), 1 - correction.offsets[1:, NULL]
@@ -78,8 +84,9 @@ def with_lookalikes(
         sound = [edit for edit in edits if chances[edit] >= _LEAST_SOUNDNESS]
         if not sound:
             return own
-        sound.sort(key=lambda edit: -chances[edit])
-        confidence = own.doubt * chances[sound[0]] / sum(chances.values()) ** 0.5
+        odds = {e: chance * _for_likeness(e, text) for e, chance in chances.items()}
+        sound.sort(key=lambda edit: -odds[edit])
+        confidence = own.doubt * (chances[sound[0]] * odds[sound[0]] / sum(odds.values())) ** 0.5
         rule = kind_of(sound[0], text, language)
         return replace(own, rule=rule, confidence=confidence, edits=(*sound,))
 

@@ -47,6 +47,7 @@ class Merit(NamedTuple):
     name: float
     common_name: float = 0.0
     """Whether it is a day, a month or the like, which is seldom any other name."""
+    only_accent: float = 0.0
 
 
 class Evidence(NamedTuple):
@@ -185,6 +186,7 @@ def _at_best(model: Model, language: Language, sentence: str, span: Span) -> dic
             two_words=" " in listed and listed not in language.spelling.run_together,
             name=candidate[0].isupper() != word[0].isupper(),
             common_name=listed in language.spelling.common_names,
+            only_accent=not listed.isascii() and unaccented(listed) == unaccented(word.lower()),
         )
     return found
 
