@@ -46,3 +46,8 @@ def test_a_form_that_would_match_everywhere_is_refused(tmp_path):
 def test_a_message_gives_the_reason_in_the_readers_language(messages, expected):
     [found] = check_forms(LANGUAGES["it"], "Aspetta un pò.")
     assert worded(found, "Aspetta un pò.", LANGUAGES["it"], messages)[0].endswith(expected)
+
+
+def test_a_fix_of_a_space_alone_says_so():
+    [found] = check_forms(LANGUAGES["it"], "Serve un' idea.")
+    assert worded(found, "Serve un' idea.", LANGUAGES["it"], "en")[1] == ["Remove the space"]

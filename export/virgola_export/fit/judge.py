@@ -31,12 +31,13 @@ _PRIOR = {
     "by.splice": 0.3,
     "splice.confidence": 0.6,
     "sound.confidence": 1.0,
+    "double.confidence": 1.0,
     # Held-out sentences make no document, so nothing moves this one.
     "recurs": -1.5,
 }
 """Where each weight is drawn to. The others are drawn to zero."""
-_UNFITTED = (Proposer.FORM, Proposer.SPLICE)
-"""A form needs no score. Clean text and references leave many splices in, so they label none."""
+_UNFITTED = (Proposer.FORM, Proposer.SPLICE, Proposer.DOUBLE)
+"""A form needs no score. Clean text and references leave splices and doubles in, and label none."""
 _PULL = 1.5
 _REALLY_WRONG = 0.1
 """Edited text is not flawless, and a reference misses slips: so often, a "wrong" fix is right."""

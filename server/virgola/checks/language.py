@@ -58,6 +58,10 @@ class WordClasses:
     """Words that open a subject, in a language whose sentences need one."""
     mentions: Words = frozenset()
     """What announces a word that is mentioned, not used. `_` joins two words."""
+    doubled: Words = frozenset()
+    """Words that may rightly stand twice running. With no such list, POL-Pc alone finds doubles."""
+    emphatic_below: float = 0.0
+    """Below this doubt of POL-Pc's, any other word but a small one is doubled for emphasis."""
 
     @cached_property
     def closed(self) -> Words:

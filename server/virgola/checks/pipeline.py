@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
+from virgola.checks.doubles import with_doubles
 from virgola.checks.forms import check_forms
 from virgola.checks.grammar import grammar_suggestions, proposals, suspect_commas
 from virgola.checks.language import Language
@@ -94,6 +95,7 @@ def _propose(
     ]
     if language.spaced and language.judged:
         rivals = with_lookalikes(model, language, sentence, correction, rivals)
+        rivals = with_doubles(language, sentence, rivals)
     joiners = language.splice
     if joiners and (suspects := suspect_commas(correction, found, sentence, joiners.suspect_from)):
         rivals += check_splices(model.splice_model, joiners, sentence, suspects)

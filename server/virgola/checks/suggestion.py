@@ -13,6 +13,7 @@ class Proposer(StrEnum):
     SPELLING = "spelling"
     SPLICE = "splice"
     SOUND = "sound"
+    DOUBLE = "double"
     FORM = "form"
     """The table of forms that are wrong in any context, or the dialect's word list."""
 

@@ -38,8 +38,10 @@ def fix_title(rule: str, underlined: Span, edit: Edit, sentence: str, code: str 
     old, new = edit.span.of(sentence).strip(), edit.text.strip()
     if rule == "comma-splice":
         return title("for-comma", new[0]) if new[0] != "," else title("after-comma", new[2:])
+    if old == new:
+        return title("add-space" if len(edit.text) > edit.end - edit.start else "remove-space")
     if not new:
-        return title("remove", old) if old else title("add-space" if edit.text else "remove-space")
+        return title("remove", old)
     if old:
         return title("change", old, new)
     side = "before" if edit.end <= underlined.start else "after"
