@@ -41,6 +41,7 @@ STOPPED = [
     ("mention", "ここで「[以外>意外]」と書きました。", {"code": "ja"}),
     ("possessive", "Put it beside the old [model's>models].", {}),
     ("beside-code", "Pass [an>a] `x` to it.", {}),
+    ("spaced-comma", "It was late[ ,>] so we left.", {}),
     ("rare-word", "We use [pytest>tests] here.", {}),
     ("dialect", "The [color>colour] is red.", {}),
     ("regional", "這個[軟體>软件]很好用，我們都喜歡。", {"code": "zh"}),

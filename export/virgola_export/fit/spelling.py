@@ -101,7 +101,9 @@ def fit_spelling(checker: Checker, data: Path, code: str = "en") -> tuple[Merit,
     )
     tops, best = scores(ranking).max(1)
     rows = [
-        s.evidence._replace(merit=float(top), cost=s.merits[i].cost)
+        s.evidence._replace(
+            merit=float(top), cost=s.merits[i].cost, only_doubling=s.merits[i].only_doubling
+        )
         for s, top, i in zip(samples, tops, best.tolist(), strict=True)
     ]
     x, y = torch.tensor(np.array(rows, "f")), torch.tensor([float(s.changed) for s in samples])

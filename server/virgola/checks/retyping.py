@@ -1,4 +1,4 @@
-"""Characters that were mistyped, swapped, or converted to others of the same sound.
+"""Characters that were mistyped, doubled, swapped, or converted to others of the same sound.
 
 POL-Pc sees where, but seldom gets the word back, and often writes one that merely fits there. So
 its repair has rivals, each of which would explain what was typed, and the masked model weighs them.
@@ -19,6 +19,7 @@ from virgola.inference.model import Model
 from virgola.text.edits import Edit, Span, apply_edits
 
 _HAN, _PAIR = regex.compile(r"\p{Han}"), regex.compile(r"(\p{Han})(?!\1)\p{Han}")
+_TWICE = regex.compile(r"(\p{Han})\1")
 _SWAP_TRIED_FROM, _HOMOPHONE_TRIED_FROM, _KEYSTROKE_TRIED_FROM = 0.4, 0.7, 0.8
 _SETTLED_FROM = 0.95
 """From this confidence, no keystroke is tried."""
@@ -27,7 +28,7 @@ _MOST_WORDS = _MOST_KEYSTROKES = 8
 """Single characters are all tried, since one question to the masked model covers them."""
 
 # The log-odds of being the right repair, against none being so. Fitted on our held-out slips,
-# but for the swap, of which they have too few.
+# but for swaps and doubles, of which they have too few.
 _OWN, _FOR_ITS_CHANCE, _FOR_ITS_SIZE, _ALSO_A_RIVAL = 1.1, 1.1, -0.55, 2.2
 _SWAP, _HOMOPHONE, _WHOLE_HOMOPHONE, _KEYSTROKE, _STRAY = 1.5, 1.6, 3.5, 0.5, -1.45
 _FOR_GAIN, _FOR_FIT, _FOR_COMMONNESS = 0.155, 0.4, 0.115
@@ -44,6 +45,11 @@ def _swaps(text: str, span: Span) -> Iterator[Edit]:
     for at in range(max(span.end - 2, 0), span.start + 1):
         if pair := _PAIR.match(text, at):
             yield Edit(*pair.span(), pair[0][::-1])
+
+
+def _undoubled(text: str, span: Span) -> Iterator[Edit]:
+    for twice in _TWICE.finditer(text, max(span.start - 1, 0), span.end + 1):
+        yield Edit(twice.end(1), twice.end(), "")
 
 
 def homophones_at(language: Language, text: str, span: Span) -> Iterator[Edit]:
@@ -85,7 +91,7 @@ def _priors(model: Model, language: Language, text: str, own: Suggestion) -> Pri
     if language.keys and own.doubt >= _KEYSTROKE_TRIED_FROM and own.confidence < _SETTLED_FROM:
         rivals |= _keystrokes(model, language, text, span)
     if own.doubt >= _SWAP_TRIED_FROM:
-        rivals |= dict.fromkeys(_swaps(text, span), _SWAP)
+        rivals |= dict.fromkeys([*_swaps(text, span), *_undoubled(text, span)], _SWAP)
     if own.doubt >= _HOMOPHONE_TRIED_FROM and length <= _LONGEST_WORD:
         alike = homophones_at(language, text, span) if _HAN.search(span.of(text)) else ()
         rivals |= {e: _WHOLE_HOMOPHONE if len(e.text) > 1 else _HOMOPHONE for e in alike}

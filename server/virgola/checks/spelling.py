@@ -27,6 +27,8 @@ _PROPOSED_FROM = 0.35
 _TITLE_WORDS = 2
 _REGULARISED_COST = 0.5
 """That of a regular ending on an irregular word: "teached" for "taught"."""
+_DOUBLED = regex.compile(r"([^aeiou])(?=\1)")
+_SHORTEST_RUN_TOGETHER = 5
 _NAME_BEFORE = regex.compile(r"""(?r)[ "(](?:\p{Lu}\pL+|\p{Lu}\.) \Z""")
 
 
@@ -48,6 +50,7 @@ class Merit(NamedTuple):
     common_name: float = 0.0
     """Whether it is a day, a month or the like, which is seldom any other name."""
     only_accent: float = 0.0
+    only_doubling: float = 0.0
 
 
 class Evidence(NamedTuple):
@@ -69,6 +72,7 @@ class Evidence(NamedTuple):
     quoted: float
     """Whether a quotation mark or a bracket is beside it, as with a foreign word."""
     hyphenated: float
+    only_doubling: float = 0.0
 
 
 def weighed(weights: Mapping[str, float], features: Merit | Evidence) -> float:
@@ -164,6 +168,12 @@ def _opens(sentence: str, span: Span) -> bool:
     return len(long) > _TITLE_WORDS and not any(map(str.islower, long)) and sentence[-1].isalpha()
 
 
+def _often_run_together(words: str, language: Language) -> bool:
+    """A listed phrase, or small words such as "to the"."""
+    are_small = {*words.split()} <= language.words.closed and len(words) > _SHORTEST_RUN_TOGETHER
+    return are_small or words in language.spelling.run_together
+
+
 def _at_best(model: Model, language: Language, sentence: str, span: Span) -> dict[str, Merit]:
     """The candidates, as if each fitted the sentence perfectly."""
     word = span.of(sentence)
@@ -183,10 +193,11 @@ def _at_best(model: Model, language: Language, sentence: str, span: Span) -> dic
             rarity=math.log(first + 1000),
             rank=math.log(max(map(language.dictionary.line, listed.split())) + 100),
             only_apostrophe=listed.lower().replace("'", "") == word.lower().replace("'", ""),
-            two_words=" " in listed and listed not in language.spelling.run_together,
+            two_words=" " in listed and not _often_run_together(listed, language),
             name=candidate[0].isupper() != word[0].isupper(),
             common_name=listed in language.spelling.common_names,
             only_accent=not listed.isascii() and unaccented(listed) == unaccented(word.lower()),
+            only_doubling=_DOUBLED.sub("", listed) == _DOUBLED.sub("", word.lower()),
         )
     return found
 
@@ -225,6 +236,7 @@ def evidence(model: Model, language: Language, sentence: str, span: Span, best: 
         after_name=bool(_NAME_BEFORE.search(sentence, endpos=span.start)),
         quoted=sentence.endswith(('"', "("), 0, span.start) or sentence.startswith('"', span.end),
         hyphenated="-" in sentence[max(span.start - 1, 0) : span.end + 1],
+        only_doubling=best.only_doubling,
     )
 
 

@@ -128,3 +128,9 @@ def beside_code(case: Case) -> bool:
     if changed and changed <= case.language.words.articles:
         return case.after.lstrip(" \"'(").startswith(STAND_IN)
     return case.rule == "capitalization" and case.before.rstrip(" \"'(").endswith(STAND_IN)
+
+
+def spaced_comma(case: Case) -> bool:
+    """The model never saw a space before a comma, and drops the comma with it."""
+    around = case.before[-1:] + case.old
+    return case.language.spaced and " ," in around and "," not in case.edit.text

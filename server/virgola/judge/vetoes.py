@@ -27,6 +27,7 @@ VETOES = (
     Veto("mention", "the words are quoted, or mentioned as words", meaning.mention, _ALL),
     Veto("possessive", "what it owns may be understood", meaning.possessive, _MODEL),
     Veto("beside-code", "it depends on how the code is read", meaning.beside_code, _MODEL),
+    Veto("spaced-comma", "only the space is too much", meaning.spaced_comma, _MODEL),
     Veto("rare-word", "a word is not in the dictionary", vocabulary.rare_word, _MODEL),
     Veto("dialect", "both spellings are right", vocabulary.dialect, _MODEL),
     Veto("regional", "this is right in Traditional Chinese", vocabulary.regional, _ALL),

@@ -7,7 +7,12 @@ from typing import NamedTuple
 
 from virgola.engine.document import Document
 from virgola.engine.house.brackets import unclosed_marks
-from virgola.engine.house.marks import half_width_marks, spaces_before_commas
+from virgola.engine.house.marks import (
+    doubled_marks,
+    half_width_marks,
+    spaces_before_commas,
+    tight_commas,
+)
 from virgola.engine.house.remark import Remark
 from virgola.engine.house.terminology import is_markup, terms_of
 from virgola.engine.house.variants import variants
@@ -44,6 +49,8 @@ def _inconsistencies(document: Document, settings: Settings) -> Iterator[Remark]
         yield from half_width_marks(own, language)
         if language.spaced:
             yield from spaces_before_commas(own, language, document.source)
+            yield from tight_commas(own, language)
+    yield from doubled_marks(sentences)
     yield from unclosed_marks(sentences, document)
 
 

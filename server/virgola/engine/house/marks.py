@@ -1,4 +1,4 @@
-"""A space before a comma, and half-width punctuation in Chinese or Japanese."""
+"""The spaces around a comma, a doubled mark, and half-width punctuation in Chinese or Japanese."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -13,6 +13,10 @@ from virgola.text.characters import HAN, KANA, STAND_IN
 from virgola.text.edits import Span
 
 _SPACED_COMMA = regex.compile(rf"""(?<=(\w+|[)"{STAND_IN}])) ,(?= [\w("{STAND_IN}])""")
+_TIGHT_COMMA = regex.compile(r"(?<=(?:^| )(\pL\p{Ll}+)),(?=(\p{Ll}{2,})(?: |[.?!]?$))")
+_DOUBLED_MARK = regex.compile(
+    r"(?<=\pL)(?:([、，。])\1(?![、，。])|(?<=\p{Ll}{2})(?:(,),(?= )|(\.)\.$))"
+)
 _SCRIPT = f"[{HAN}{KANA}]"
 _HALF_WIDTH = regex.compile(
     rf"""(?x)
@@ -26,11 +30,15 @@ _HALF_WIDTH = regex.compile(
 )
 
 
-def _is_as_typed(sentence: Sentence, start: int, end: int, source: str) -> bool:
+def _is_unbroken(sentence: Sentence, start: int, end: int) -> bool:
     """False where markup, such as a footnote's, stands among these characters."""
     prose = sentence.prose
-    unbroken = all(prose.ends[a] == prose.starts[b] for a, b in pairwise(range(start, end)))
-    return unbroken and not prose.source_span(start, end).of(source).strip(" ,")
+    return all(prose.ends[a] == prose.starts[b] for a, b in pairwise(range(start, end)))
+
+
+def _is_as_typed(sentence: Sentence, start: int, end: int, source: str) -> bool:
+    typed = sentence.prose.source_span(start, end).of(source)
+    return _is_unbroken(sentence, start, end) and not typed.strip(" ,")
 
 
 def spaces_before_commas(
@@ -43,6 +51,22 @@ def spaces_before_commas(
                 word_end = sentence.prose.ends[found.start() - 1]
                 if not source[word_end : sentence.prose.starts[found.start()]].strip("*_`}"):
                     yield Remark(sentence, Span(*found.span()), "space-before-comma", ",")
+
+
+def tight_commas(sentences: Sequence[Sentence], language: Language) -> Iterator[Remark]:
+    """Between ordinary words, where no other comma makes a list of fields such as a,b,c."""
+    for sentence in sentences:
+        for found in _TIGHT_COMMA.finditer(sentence.text):
+            are_words = all(map(language.dictionary.lists, found.groups()))
+            if are_words and _is_unbroken(sentence, found.start(), found.end() + 1):
+                yield Remark(sentence, Span(*found.span()), "space-after-comma", ", ")
+
+
+def doubled_marks(sentences: Sequence[Sentence]) -> Iterator[Remark]:
+    for sentence in sentences:
+        for found in _DOUBLED_MARK.finditer(sentence.typed):
+            if _is_unbroken(sentence, *found.span()):
+                yield Remark(sentence, Span(*found.span()), "doubled-mark", found[0][0])
 
 
 def half_width_marks(sentences: Sequence[Sentence], language: Language) -> Iterator[Remark]:

@@ -13,6 +13,8 @@ from virgola.text.characters import printable
 from virgola.text.edits import Edit, Span
 from virgola.text.findings import Finding
 
+_TITLES = {"space-before-comma": "remove-space", "space-after-comma": "add-space"}
+
 
 class Remark(NamedTuple):
     sentence: Sentence
@@ -34,7 +36,7 @@ class Remark(NamedTuple):
             return printable(phrase.format(old=span.of(sentence.typed), new=new))
 
         edits = () if new is None else (Edit(*span, new),)
-        title = said("remove-space" if self.reason == "space-before-comma" else "change")
+        title = said(_TITLES.get(self.reason, "change"))
         suggestion = Suggestion(rule, span, 1.0, edits)
         found = placed_as(suggestion, said(self.reason), [title] * len(edits), sentence, document)
         return replace(found, likely=self.likely)
