@@ -16,6 +16,7 @@ _SLURRED = regex.compile(r"(?<=^[zcs])h|(?<=[ie]n)g")
 """Many speakers, and so many input methods, make no difference of these letters."""
 _KANJI_WORD = regex.compile(r"\p{Han}{1,3}(\p{Hiragana}{0,2})")
 _FREQUENT = 3e-7
+_SAID_ALIKE = ("はわ", "へえ", "をお", "ずづ", "じぢ")
 
 
 def _write(readings: Iterable[tuple[object, str]], folder: Path) -> None:
@@ -37,7 +38,7 @@ def write_chinese(folder: Path) -> None:
 
 def write_japanese(folder: Path) -> None:
     """Words go together if they also end in the same kana. Names are left out."""
-    readings = []
+    readings: list[tuple[object, str]] = [(pair, kana) for pair in _SAID_ALIKE for kana in pair]
     for word, share in get_frequency_dict("ja", "large").items():
         if share >= _FREQUENT and (match := _KANJI_WORD.fullmatch(word)):
             parts = morphemes_of(word)

@@ -102,7 +102,7 @@ def fit_spelling(checker: Checker, data: Path, code: str = "en") -> tuple[Merit,
     tops, best = scores(ranking).max(1)
     rows = [
         s.evidence._replace(
-            merit=float(top), cost=s.merits[i].cost, only_doubling=s.merits[i].only_doubling
+            merit=float(top), cost=s.merits[i].cost, only_unheard=s.merits[i].only_unheard
         )
         for s, top, i in zip(samples, tops, best.tolist(), strict=True)
     ]

@@ -86,6 +86,8 @@ class SpellingFacts:
     vowels: str = ""
     alike: Words = frozenset()
     """Pairs of letters that sound alike."""
+    unheard: str = ""
+    """A pattern for the letters that a word sounds much the same without."""
     merit: dict[str, float] = field(default_factory=dict)
     evidence: dict[str, float] = field(default_factory=dict)
     """Like `merit`, the weights of the features of that name in `spelling.py`."""

@@ -93,7 +93,8 @@ def _priors(model: Model, language: Language, text: str, own: Suggestion) -> Pri
     if own.doubt >= _SWAP_TRIED_FROM:
         rivals |= dict.fromkeys([*_swaps(text, span), *_undoubled(text, span)], _SWAP)
     if own.doubt >= _HOMOPHONE_TRIED_FROM and length <= _LONGEST_WORD:
-        alike = homophones_at(language, text, span) if _HAN.search(span.of(text)) else ()
+        is_converted = _HAN.search(old := span.of(text)) or old in language.dictionary.homophones
+        alike = homophones_at(language, text, span) if is_converted else ()
         rivals |= {e: _WHOLE_HOMOPHONE if len(e.text) > 1 else _HOMOPHONE for e in alike}
     if not rivals:
         return rivals

@@ -27,7 +27,6 @@ _PROPOSED_FROM = 0.35
 _TITLE_WORDS = 2
 _REGULARISED_COST = 0.5
 """That of a regular ending on an irregular word: "teached" for "taught"."""
-_DOUBLED = regex.compile(r"([^aeiou])(?=\1)")
 _SHORTEST_RUN_TOGETHER = 5
 _NAME_BEFORE = regex.compile(r"""(?r)[ "(](?:\p{Lu}\pL+|\p{Lu}\.) \Z""")
 
@@ -50,7 +49,7 @@ class Merit(NamedTuple):
     common_name: float = 0.0
     """Whether it is a day, a month or the like, which is seldom any other name."""
     only_accent: float = 0.0
-    only_doubling: float = 0.0
+    only_unheard: float = 0.0
 
 
 class Evidence(NamedTuple):
@@ -72,7 +71,7 @@ class Evidence(NamedTuple):
     quoted: float
     """Whether a quotation mark or a bracket is beside it, as with a foreign word."""
     hyphenated: float
-    only_doubling: float = 0.0
+    only_unheard: float = 0.0
 
 
 def weighed(weights: Mapping[str, float], features: Merit | Evidence) -> float:
@@ -180,7 +179,7 @@ def _at_best(model: Model, language: Language, sentence: str, span: Span) -> dic
     is_name = word[0].isupper() and not _opens(sentence, span)
     if is_name and len(word) < _NAME_LETTERS:
         return {}
-    found = {}
+    found, unheard = {}, language.spelling.unheard
     for listed, cost in _candidates(word.lower(), language).items():
         if is_name and cost > _NAME_COST:
             continue
@@ -197,7 +196,7 @@ def _at_best(model: Model, language: Language, sentence: str, span: Span) -> dic
             name=candidate[0].isupper() != word[0].isupper(),
             common_name=listed in language.spelling.common_names,
             only_accent=not listed.isascii() and unaccented(listed) == unaccented(word.lower()),
-            only_doubling=_DOUBLED.sub("", listed) == _DOUBLED.sub("", word.lower()),
+            only_unheard=len({regex.sub(unheard, "", w) for w in (listed, word.lower())}) == 1,
         )
     return found
 
@@ -236,7 +235,7 @@ def evidence(model: Model, language: Language, sentence: str, span: Span, best: 
         after_name=bool(_NAME_BEFORE.search(sentence, endpos=span.start)),
         quoted=sentence.endswith(('"', "("), 0, span.start) or sentence.startswith('"', span.end),
         hyphenated="-" in sentence[max(span.start - 1, 0) : span.end + 1],
-        only_doubling=best.only_doubling,
+        only_unheard=best.only_unheard,
     )
 
 

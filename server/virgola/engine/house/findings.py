@@ -12,6 +12,7 @@ from virgola.engine.house.marks import (
     half_width_marks,
     spaces_before_commas,
     tight_commas,
+    tight_stops,
 )
 from virgola.engine.house.remark import Remark
 from virgola.engine.house.terminology import is_markup, terms_of
@@ -50,6 +51,7 @@ def _inconsistencies(document: Document, settings: Settings) -> Iterator[Remark]
         if language.spaced:
             yield from spaces_before_commas(own, language, document.source)
             yield from tight_commas(own, language)
+            yield from tight_stops(own, language)
     yield from doubled_marks(sentences)
     yield from unclosed_marks(sentences, document)
 

@@ -14,6 +14,7 @@ from virgola.text.edits import Span
 
 _SPACED_COMMA = regex.compile(rf"""(?<=(\w+|[)"{STAND_IN}])) ,(?= [\w("{STAND_IN}])""")
 _TIGHT_COMMA = regex.compile(r"(?<=(?:^| )(\pL\p{Ll}+)),(?=(\p{Ll}{2,})(?: |[.?!]?$))")
+_ENDS_IN_A_WORD = regex.compile(r"(?r) \p{Ll}{3,}\.\Z")
 _DOUBLED_MARK = regex.compile(
     r"(?<=\pL)(?:([、，。])\1(?![、，。])|(?<=\p{Ll}{2})(?:(,),(?= )|(\.)\.$))"
 )
@@ -59,7 +60,16 @@ def tight_commas(sentences: Sequence[Sentence], language: Language) -> Iterator[
         for found in _TIGHT_COMMA.finditer(sentence.text):
             are_words = all(map(language.dictionary.lists, found.groups()))
             if are_words and _is_unbroken(sentence, found.start(), found.end() + 1):
-                yield Remark(sentence, Span(*found.span()), "space-after-comma", ", ")
+                yield Remark(sentence, Span(*found.span()), "space-after-mark", ", ")
+
+
+def tight_stops(sentences: Sequence[Sentence], language: Language) -> Iterator[Remark]:
+    """Only before a small word, as a name in code such as time.Duration has none."""
+    for first, second in pairwise(sentences):
+        if first.span.end == second.span.start and _ENDS_IN_A_WORD.search(first.text):
+            opener, end = second.text.partition(" ")[0], len(first.text)
+            if len(opener) > 2 and opener.lower() in language.words.closed:
+                yield Remark(first, Span(end - 1, end), "space-after-mark", ". ")
 
 
 def doubled_marks(sentences: Sequence[Sentence]) -> Iterator[Remark]:

@@ -13,7 +13,7 @@ from virgola.text.characters import printable
 from virgola.text.edits import Edit, Span
 from virgola.text.findings import Finding
 
-_TITLES = {"space-before-comma": "remove-space", "space-after-comma": "add-space"}
+_TITLES = {"space-before-comma": "remove-space", "space-after-mark": "add-space"}
 
 
 class Remark(NamedTuple):
