@@ -139,6 +139,7 @@ def with_retyping(
     ]
     tried = with_fits(model, [text for text, _ in places], asked)
     chosen = (
-        _chosen(language, *place, *each) for place, *each in zip(places, priors, tried, strict=True)
+        _chosen(language, text, own, odds, weighed)
+        for (text, own), odds, weighed in zip(places, priors, tried, strict=True)
     )
     return [[next(chosen) for _ in some] for some in found]
