@@ -170,7 +170,7 @@ def _opens(sentence: str, span: Span) -> bool:
 def _often_run_together(words: str, language: Language) -> bool:
     """A listed phrase, or small words such as "to the"."""
     are_small = {*words.split()} <= language.words.closed and len(words) > _SHORTEST_RUN_TOGETHER
-    return are_small or words in language.spelling.run_together
+    return are_small or words.lower() in language.spelling.run_together
 
 
 def _at_best(model: Model, language: Language, sentence: str, span: Span) -> dict[str, Merit]:
@@ -181,7 +181,8 @@ def _at_best(model: Model, language: Language, sentence: str, span: Span) -> dic
         return {}
     found, unheard = {}, language.spelling.unheard
     for listed, cost in _candidates(word.lower(), language).items():
-        if is_name and cost > _NAME_COST:
+        is_letter = len(listed) == 1 and listed.lower() not in language.words.closed
+        if is_letter or (is_name and cost > _NAME_COST):
             continue
         candidate = cased_like(word, listed)
         _, first, *more, _ = model.vocabulary.encode(candidate).ids
@@ -192,7 +193,7 @@ def _at_best(model: Model, language: Language, sentence: str, span: Span) -> dic
             rarity=math.log(first + 1000),
             rank=math.log(max(map(language.dictionary.line, listed.split())) + 100),
             only_apostrophe=listed.lower().replace("'", "") == word.lower().replace("'", ""),
-            two_words=" " in listed and not _often_run_together(listed, language),
+            two_words=" " in listed and not _often_run_together(candidate, language),
             name=candidate[0].isupper() != word[0].isupper(),
             common_name=listed in language.spelling.common_names,
             only_accent=not listed.isascii() and unaccented(listed) == unaccented(word.lower()),

@@ -26,6 +26,7 @@ _PLURAL_TITLE = regex.compile(r"(?r)\b\p{Lu}\pL+s \Z")
 _POINTS = regex.compile(r" ?(?:-+>|=>|→|⇒)")
 _MENTIONED_WORDS, _MENTIONED_CHARACTERS = 3, 6
 _REACH, _SURELY_SHORT = 16, 4
+_LONG_NEGATION = 3
 
 
 def symbols(case: Case) -> bool:
@@ -52,12 +53,14 @@ def negation(case: Case) -> bool:
         return False
     if case.language.spaced:
         old, new = (sum(w in negations or w.endswith("n't") for w in some) for some in case.words)
-    elif case.rule == "word-order":
-        return False
-    else:
-        readings = case.text, apply_edits(case.text, [case.edit])
-        old, new = (sum(map(reading.count, negations)) for reading in readings)
-    return old != new
+        return old != new
+    fixed = apply_edits(case.text, [case.edit])
+    gained = {n: fixed.count(n) - case.text.count(n) for n in negations}
+    if len(case.edit.text) == 1:  # Most of a long one, such as ません, was then typed.
+        gained = {
+            n: min(more, 0) if len(n) >= _LONG_NEGATION else more for n, more in gained.items()
+        }
+    return case.rule != "word-order" and sum(gained.values()) != 0
 
 
 def name(case: Case) -> bool:
