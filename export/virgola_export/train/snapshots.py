@@ -18,8 +18,8 @@ from virgola_export.recipe import Recipe
 from virgola_export.train.batches import collate, size_of
 
 BEST = "best.safetensors"
-_DUE = (50, 75, 85, 93)
-"""At so many hundredths of the learning rate's last fall."""
+_DUE = (0, 50, 75, 85, 93)
+"""At so many hundredths of the learning rate's last fall. Its start recalls what it may unlearn."""
 _SENTENCES = 120
 """From each of the judge's trials, so that slips and clean text count together."""
 
