@@ -18,6 +18,7 @@ from virgola.text.characters import plain
 from virgola.text.edits import Edit, apply_edits
 from virgola_export.data import own
 from virgola_export.data.corpora import Pair, corpus_format, read_lines, read_pairs, read_rows
+from virgola_export.data.examples import corpus_files
 from virgola_export.data.terms import open_files
 from virgola_export.fit.regression import minimise
 
@@ -40,7 +41,7 @@ class Sample(NamedTuple):
 
 def _files(pattern: str, data: Path) -> list[Path]:
     if pattern.startswith(own.OWN):
-        return sorted(own.FOLDER.glob(pattern.removeprefix(own.OWN)))
+        return [path for _, path in corpus_files([pattern], data)]
     return open_files(pattern, data)
 
 
